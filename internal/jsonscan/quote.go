@@ -1,0 +1,145 @@
+package jsonscan
+
+import (
+	"encoding/binary"
+	"math/bits"
+	"slices"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+// Unlike encoding/json, this file passes invalid UTF-8 through, since no unselected byte may change.
+
+var shortEscapes = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
+
+const hexDigits = "0123456789abcdef"
+
+// unicodeEscape returns the code unit of the \uXXXX at s[i], or -1.
+func unicodeEscape(s string, i int) rune {
+	if i+6 > len(s) || s[i] != '\\' || s[i+1] != 'u' {
+		return -1
+	}
+	var unit rune
+	for _, c := range []byte(s[i+2 : i+6]) {
+		switch {
+		case c-'0' <= 9:
+			unit = unit<<4 | rune(c-'0')
+		case (c|0x20)-'a' <= 5:
+			unit = unit<<4 | rune((c|0x20)-'a'+10)
+		default:
+			return -1
+		}
+	}
+	return unit
+}
+
+// Unquote returns the text of a valid JSON string, given with its quotes. It may share memory with quoted.
+func Unquote(quoted string) string {
+	body := quoted[1 : len(quoted)-1]
+	if strings.IndexByte(body, '\\') < 0 {
+		return body
+	}
+	return View(AppendUnescaped(nil, body))
+}
+
+// AppendUnescaped appends the text of a valid JSON string, given without its quotes.
+func AppendUnescaped(dst []byte, body string) []byte {
+	n := len(dst)
+	dst = slices.Grow(dst, len(body))[:n+len(body)]
+	for i := 0; i < len(body); {
+		if i+8 <= len(body) {
+			w := Word(body, i)
+			binary.LittleEndian.PutUint64(dst[n:], w)
+			plain := bits.TrailingZeros64(backslashes(w)) >> 3
+			if i, n = i+plain, n+plain; plain == 8 {
+				continue
+			}
+		}
+		switch {
+		case body[i] != '\\':
+			dst[n] = body[i]
+			i, n = i+1, n+1
+		case body[i+1] != 'u':
+			dst[n] = shortEscapes[body[i+1]]
+			i, n = i+2, n+1
+		default:
+			r, width := escapedRune(body, i)
+			i, n = i+width, n+utf8.EncodeRune(dst[n:], r)
+		}
+	}
+	return dst[:n]
+}
+
+// backslashes flags the first backslash in a word.
+func backslashes(w uint64) uint64 {
+	w ^= '\\' * lowBits
+	return (w - lowBits) &^ w & highBits
+}
+
+func escapedRune(body string, i int) (r rune, width int) {
+	r = unicodeEscape(body, i)
+	if !utf16.IsSurrogate(r) {
+		return r, 6
+	}
+	if r = utf16.DecodeRune(r, unicodeEscape(body, i+6)); r != utf8.RuneError {
+		return r, 12
+	}
+	return r, 6
+}
+
+// Offsets maps offsets in a string's text back to its escaped form.
+type Offsets struct {
+	Body      string // a valid JSON string without its quotes
+	raw, text int
+}
+
+// Raw returns the offset in Body of a text offset. Offsets must be asked for in ascending order.
+func (o *Offsets) Raw(offset int) int {
+	body, raw, text := o.Body, o.raw, o.text
+	for text < offset {
+		if text+8 <= offset {
+			plain := bits.TrailingZeros64(backslashes(Word(body, raw))) >> 3
+			if raw, text = raw+plain, text+plain; plain == 8 {
+				continue
+			}
+		}
+		switch {
+		case body[raw] != '\\':
+			raw, text = raw+1, text+1
+		case body[raw+1] != 'u':
+			raw, text = raw+2, text+1
+		default:
+			r, width := escapedRune(body, raw)
+			raw, text = raw+width, text+utf8.RuneLen(r)
+		}
+	}
+	o.raw, o.text = raw, text
+	return raw
+}
+
+// NeedsEscape reports whether text differs from its escaped form.
+func NeedsEscape(text string) bool {
+	return plainEnd(text, 0) < len(text)
+}
+
+// AppendQuoted appends text as a JSON string.
+func AppendQuoted(dst []byte, text string) []byte {
+	return append(AppendEscaped(append(dst, '"'), text), '"')
+}
+
+// AppendEscaped appends text as the inside of a JSON string, escaping no more than JSON requires.
+func AppendEscaped(dst []byte, text string) []byte {
+	for {
+		i := plainEnd(text, 0)
+		if dst = append(dst, text[:i]...); i == len(text) {
+			return dst
+		}
+		if short := strings.IndexByte("\"\\\n\r\t", text[i]); short >= 0 {
+			dst = append(dst, '\\', `"\nrt`[short])
+		} else {
+			dst = append(dst, '\\', 'u', '0', '0', hexDigits[text[i]>>4], hexDigits[text[i]&15])
+		}
+		text = text[i+1:]
+	}
+}

@@ -1,0 +1,157 @@
+// Package jsonscan finds where JSON tokens end, validating as it goes.
+//
+// Its functions take a document and an offset and return the offset after the
+// token, or a negative fault. They accept what encoding/json accepts.
+package jsonscan
+
+import (
+	"errors"
+	"math/bits"
+	"strings"
+	"unsafe"
+)
+
+// Faults, returned in place of an offset.
+const (
+	Invalid = -1
+	TooDeep = -2
+)
+
+// Neither error quotes the input, which may be personal data.
+var (
+	ErrInvalid = errors.New("not valid JSON")
+	ErrTooDeep = errors.New("JSON is nested too deeply")
+)
+
+// Err returns the error for a fault, or nil for an offset.
+func Err(end int) error {
+	switch {
+	case end >= 0:
+		return nil
+	case end == TooDeep:
+		return ErrTooDeep
+	}
+	return ErrInvalid
+}
+
+// View returns b as a string without copying. b must not change while the string is in use.
+func View(b []byte) string {
+	return unsafe.String(unsafe.SliceData(b), len(b))
+}
+
+// At returns s[i], or 0 past the end.
+func At(s string, i int) byte {
+	if uint(i) < uint(len(s)) {
+		return s[i]
+	}
+	return 0
+}
+
+// Space skips white space.
+func Space(s string, i int) int {
+	for uint(i) < uint(len(s)) && s[i] <= ' ' && 1<<s[i]&uint64(1<<' '|1<<'\n'|1<<'\r'|1<<'\t') != 0 {
+		i++
+	}
+	return i
+}
+
+// Word returns the eight bytes at s[i:], the first in the lowest bits.
+func Word(s string, i int) uint64 {
+	s = s[i : i+8]
+	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
+		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
+}
+
+const (
+	lowBits  = 0x0101010101010101
+	highBits = 0x8080808080808080
+)
+
+// special flags the first quote, backslash or control byte in a word. Flags above the first may be false.
+func special(w uint64) uint64 {
+	return ((w - 0x20*lowBits) | ((w ^ '"'*lowBits) - lowBits) | ((w ^ '\\'*lowBits) - lowBits)) &^ w & highBits
+}
+
+// plainEnd skips the bytes that a JSON string holds unescaped.
+func plainEnd(s string, i int) int {
+	for ; i+8 <= len(s); i += 8 {
+		if flags := special(Word(s, i)); flags != 0 {
+			return i + bits.TrailingZeros64(flags)>>3
+		}
+	}
+	for i < len(s) && s[i] >= ' ' && s[i] != '"' && s[i] != '\\' {
+		i++
+	}
+	return i
+}
+
+// String scans the string whose opening quote is s[i], and reports whether it holds an escape.
+func String(s string, i int) (end int, escaped bool) {
+	for i++; ; escaped = true {
+		// plainEnd's fast loop, repeated because this is the hottest code and the call shows.
+		for ; i+8 <= len(s); i += 8 {
+			if flags := special(Word(s, i)); flags != 0 {
+				i += bits.TrailingZeros64(flags) >> 3
+				break
+			}
+		}
+		if i+8 > len(s) {
+			i = plainEnd(s, i)
+		}
+		switch c := At(s, i); {
+		case c == '"':
+			return i + 1, escaped
+		case c != '\\':
+			return Invalid, false
+		case shortEscapes[At(s, i+1)] != 0:
+			i += 2
+		case unicodeEscape(s, i) >= 0:
+			i += 6
+		default:
+			return Invalid, false
+		}
+	}
+}
+
+// Number scans the number at s[i].
+func Number(s string, i int) int {
+	if At(s, i) == '-' {
+		i++
+	}
+	if At(s, i) == '0' {
+		i++
+	} else {
+		i = digits(s, i)
+	}
+	if At(s, i) == '.' {
+		i = digits(s, i+1)
+	}
+	if At(s, i)|0x20 == 'e' {
+		if c := At(s, i+1); c == '+' || c == '-' {
+			i++
+		}
+		i = digits(s, i+1)
+	}
+	return i
+}
+
+func digits(s string, start int) int {
+	i := start
+	for At(s, i)-'0' <= 9 {
+		i++
+	}
+	if i == start {
+		return Invalid
+	}
+	return i
+}
+
+// Literal scans the true, false or null at s[i].
+func Literal(s string, i int) int {
+	for _, word := range [...]string{"null", "true", "false"} {
+		if strings.HasPrefix(s[i:], word) {
+			return i + len(word)
+		}
+	}
+	return Invalid
+}
