@@ -16,6 +16,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"time"
 )
 
 // Options configure New. Only Upstream is required.
@@ -54,7 +55,7 @@ func New(opts Options) (http.Handler, error) {
 	opts.Hooks = slices.Clone(opts.Hooks)
 	if opts.Transport == nil {
 		// Transparent compression would add a header and change bodies.
-		opts.Transport = &http.Transport{Proxy: http.ProxyFromEnvironment, DisableCompression: true}
+		opts.Transport = network{&http.Transport{Proxy: http.ProxyFromEnvironment, DisableCompression: true}}
 	}
 	if opts.Log == nil {
 		opts.Log = slog.New(slog.DiscardHandler)
@@ -132,10 +133,7 @@ func (g *gateway) forward(ctx context.Context, target *url.URL, req request) (re
 	}
 	stream, err := readStream(resp)
 	if q, ok := errors.AsType[*questionError](err); ok {
-		// Left unanswered, the tool would wait for ever and keep its session from closing.
-		if resp, err := g.post(ctx, target.String(), request{Headers: req.Headers, Body: rpcError(q.id, q)}); err == nil {
-			resp.Body.Close()
-		}
+		g.decline(ctx, target, req.Headers, q)
 	}
 	if err != nil {
 		return response{}, err
@@ -149,6 +147,16 @@ func (g *gateway) forward(ctx context.Context, target *url.URL, req request) (re
 	delete(reply.Headers, "Content-Length")
 	reply.Body, err = stream.reduce(isBatch(req.Body))
 	return reply, err
+}
+
+// decline answers a server's question with an error, or its tool would wait for ever and keep the
+// session from closing. The call has failed already, so the outcome does not matter.
+func (g *gateway) decline(ctx context.Context, target *url.URL, h headers, q *questionError) {
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	if resp, err := g.post(ctx, target.String(), request{Headers: h, Body: rpcError(q.id, q)}); err == nil {
+		resp.Body.Close()
+	}
 }
 
 // post sends exactly the given headers and follows no redirect.
@@ -175,6 +183,18 @@ func (g *gateway) upstreamFailed(ctx context.Context, err error) error {
 		g.Log.Error("upstream failed", "reason", err)
 	}
 	return fmt.Errorf("upstream: %w", err)
+}
+
+// network cuts errors short of the bytes that net/http quotes from a malformed response.
+type network struct{ transport *http.Transport }
+
+func (n network) RoundTrip(req *http.Request) (*http.Response, error) {
+	resp, err := n.transport.RoundTrip(req)
+	if err != nil {
+		reason, _, _ := strings.Cut(err.Error(), ` "`)
+		return nil, errors.New(reason)
+	}
+	return resp, nil
 }
 
 func parseURL(raw string) (*url.URL, error) {
