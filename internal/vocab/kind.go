@@ -1,0 +1,126 @@
+package vocab
+
+import (
+	"strings"
+	"unicode"
+)
+
+// Kind is a kind of personal data.
+type Kind uint8
+
+// The kinds.
+const (
+	None Kind = iota
+	Phone
+	Email
+	Address
+	Name
+	ID   // national ID, passport, licence or social security number
+	Bank // card or account number
+	Secret
+)
+
+// Fits reports false if value plainly is not of kind k, and true when in doubt.
+// A caller that knows the key calls [Term.Fits] instead, which is stricter for a tentative key.
+func (k Kind) Fits(value string) bool {
+	value = strings.TrimSpace(value)
+	switch k {
+	case None:
+		return false
+	case Phone:
+		return fitsPhone(value)
+	case Email:
+		return fitsEmail(value)
+	case ID:
+		return fitsNumber(value, 4)
+	case Bank:
+		return fitsNumber(value, 6)
+	}
+	if isPlaceholder(value) {
+		return false
+	}
+	switch k {
+	case Address:
+		return fitsAddress(value)
+	case Name:
+		return fitsName(value)
+	default:
+		return len(value) >= 3 && !isPath(value)
+	}
+}
+
+// Fits is [Kind.Fits] for a value under key t, which the scope gave kind k. The less the key
+// says, the more the value must look the part: first_name may be "octocat", and owner may not.
+func (t Term) Fits(k Kind, value string) bool {
+	if !k.Fits(value) {
+		return false
+	}
+	value = strings.TrimSpace(value)
+	switch {
+	case k == Name && t.Tentative():
+		return looksLikeName(value)
+	case k == Name && t.kind() == None && !t.head.has(namePart):
+		return !lookUp(value).has(ordinary) && !isHandle(value)
+	case k == Secret && t.Tentative():
+		return looksLikeToken(value)
+	case k == Bank && t.Tentative():
+		c := count(value)
+		return c.letters == 0 && c.digits >= 13 && c.digits <= 19
+	}
+	return true
+}
+
+// Common reports whether value is too short or too ordinary to be masked wherever else it appears.
+func Common(value string) bool {
+	value = strings.TrimSpace(value)
+	c := count(value)
+	switch {
+	case c.letters == 0:
+		return c.digits < 6
+	case c.letters+c.digits+c.wide < 3:
+		return true
+	}
+	return lookUp(value).has(placeholder | prose | ordinary | ambiguousName)
+}
+
+// counts is a census of a value's characters.
+type counts struct {
+	digits, letters, spaces int
+	upper, wide             int // among the letters; wide ones are Chinese, Japanese or Korean
+}
+
+func count(value string) (c counts) {
+	for _, r := range value {
+		switch {
+		case unicode.IsDigit(r):
+			c.digits++
+		case unicode.IsLetter(r):
+			c.letters++
+			if r >= '⺀' {
+				c.wide++
+			} else if unicode.IsUpper(r) {
+				c.upper++
+			}
+		case unicode.IsSpace(r):
+			c.spaces++
+		}
+	}
+	return c
+}
+
+// isPlaceholder is true of "N/A", "***", "${PASSWORD}" and "<your key>".
+func isPlaceholder(value string) bool {
+	if strings.Trim(value, "*-•?. ") == "" {
+		return true
+	}
+	first, last := value[0], value[len(value)-1]
+	switch {
+	case first == '<' && last == '>':
+		return count(value).digits == 0
+	case first == '[' && last == ']':
+		return lookUp(value[1 : len(value)-1]).has(placeholder)
+	case last == '}':
+		return strings.HasPrefix(value, "{{") || strings.HasPrefix(value, "${") && !strings.Contains(value, ":")
+	}
+	return lookUp(value).has(placeholder)
+}
