@@ -29,8 +29,8 @@ Example, which also starts the server:
 type cli struct {
 	Listen   string   `default:"127.0.0.1:8080" placeholder:"ADDR" help:"Address to serve on (default ${default}). Port 0 picks a free one."`
 	Upstream string   `required:"" placeholder:"URL" help:"The MCP server's endpoint."`
-	Hook     string   `xor:"hooks" required:"" placeholder:"URL" help:"Call this hook on all four events, with the first token in MCPHOOK_TOKEN as X-Hook-Token."`
-	Config   string   `xor:"hooks" required:"" placeholder:"FILE" type:"path" help:"Take the hooks from an AgentRun hook configuration."`
+	Hook     string   `xor:"hooks" placeholder:"URL" help:"Call this hook on all four events, with the first token in MCPHOOK_TOKEN as X-Hook-Token."`
+	Config   string   `xor:"hooks" placeholder:"FILE" type:"path" help:"Take the hooks from an AgentRun hook configuration."`
 	Server   string   `default:"orderdesk" placeholder:"NAME" help:"The toolname that hooks receive (default ${default})."`
 	RawSSE   bool     `name:"raw-sse" help:"Hand hooks the whole event stream instead of its final response."`
 	Command  []string `arg:"" optional:"" help:"After --, a server to start and stop. It gets the port of --upstream in PORT and FC_SERVER_PORT."`
@@ -90,7 +90,10 @@ func (c cli) run(ctx context.Context, log *slog.Logger) error {
 }
 
 func (c cli) hooks() ([]gateway.Hook, error) {
-	if c.Config == "" {
+	if c.Hook == "" && c.Config == "" {
+		return nil, errors.New("name the hooks with --hook=URL or --config=FILE")
+	}
+	if c.Hook != "" {
 		headers := map[string]string{}
 		first, _, _ := strings.Cut(os.Getenv("MCPHOOK_TOKEN"), ",")
 		if token := strings.TrimSpace(first); token != "" {
