@@ -1,0 +1,151 @@
+package detect
+
+const (
+	phoneWord   role = 1 << iota // any plausible number after it is a phone
+	phoneHint                    // so is one written in groups, or after a preposition
+	lineWord                     // names the phone before it: "555 0142 office"
+	cardWord                     // a bank card follows
+	ssnWord                      // a social security number follows
+	cnIDWord                     // a resident ID follows
+	otherWord                    // a number that is no one's personal data follows
+	versionWord                  // a dotted number that is no IP address follows
+	filler                       // may stand between a word and its number
+	preposition                  // a filler after which "order" no longer names the number
+	idWord                       // a filler after which "card" or "call" no longer names the number
+	alternative                  // the number is of the kind of the one before
+	unitWord                     // the number before it is an amount
+	counterWord                  // the number before it is a count, unless its shape says otherwise
+	extension                    // a phone's extension follows
+
+	labels = phoneWord | cardWord | ssnWord | cnIDWord
+)
+
+var contextWords = newLexicon(map[role]string{
+	phoneWord: `phone phones telephone tel mobile mob cell cellphone fax landline hotline whatsapp msisdn
+		call dial callback telefon telefono
+		电话 手机 座机 固话 传真 热线 致电 来电 回电 拨打 回拨 请拨 联系方式 電話 手機 傳真`,
+	phoneHint: `called calling calls ring reach reached reachable contact contacted text texted sms
+		message messages answering answer desk office home work ph vx 联系 联络 号码 短信`,
+	lineWord: `office fax mobile cell home work phone tel desk landline 手机 座机 传真 电话 办公室`,
+	cardWord: `card cards cc creditcard cardno visa mastercard amex unionpay maestro jcb
+		卡号 银行卡 信用卡 借记卡 储蓄卡 银联卡 卡號`,
+	ssnWord:  `ssn ssns ss itin social 社安号`,
+	cnIDWord: `身份证 身份号码 证件 身份證`,
+	otherWord: `order orders tracking waybill shipment invoice trade transaction txn receipt ticket ref
+		reference serial sn sku part model batch lot isbn ean upc gtin barcode imei iccid trace request job
+		amount total balance price revenue size bytes count timestamp ts epoch nonce seq offset checksum
+		订单 单号 运单 快递 物流 流水 交易 发票 工单 序列号 批次 型号 货号 条码 条形码 商户号 金额 余额 总额
+		总计 合计 价格 收入 营收 数量 时间戳`,
+	versionWord: `v ver version versions build release rev revision firmware kernel driver sdk section
+		chapter clause oid 版本 固件 章节 条款 第`,
+	filler: `is are was number numbers num no nr me us him her them my your his our their the a back
+		new registered directly now security credit debit please
+		是 为 号 號 號碼 编号 我 我的 他 她 的 请 至 改为 改成`,
+	preposition: `at on to via from`,
+	idWord:      `id ids code`,
+	alternative: `or and 或 或者 和`,
+	unitWord: `bytes byte kb mb gb ms ns seconds usd eur cny rmb gbp jpy dollars yuan units tokens rows
+		records items points views times 元 美元 欧元 日元 港元 万元 亿元 字节 毫秒`,
+	counterWord: `users people customers 次 个 人 条 台 部 件 张 笔 份 万 亿`,
+	extension:   `x ext extn extension 转 分机 转分机 分机号`,
+})
+
+// roleOf returns the role of text[start:end] if that is one word.
+func (s *scanner) roleOf(start, end int) role {
+	if r, wordEnd := s.wordAfter(start, contextWords); wordEnd == end {
+		return r
+	}
+	return 0
+}
+
+// cue returns what the words leading up to i say about a number there: the role
+// of the nearest one that is more than filler.
+func (s *scanner) cue(i int) role {
+	const maxWords, maxStrangers = 7, 2
+	var passed role
+	valid, strangers := ^role(0), 0
+	for range maxWords {
+		start, crossed := s.gapBefore(i)
+		if crossed {
+			valid &^= otherWord | versionWord
+		}
+		if start == s.last.End && s.last.Kind == Phone {
+			return s.listCue(start, passed) & valid
+		}
+		if r := s.before(start); !isLetter(r) && !isHan(r) {
+			break
+		}
+		var word role
+		word, i = s.wordBefore(start, contextWords)
+		switch {
+		case word&phoneHint != 0 && passed&preposition != 0 && strangers == 0:
+			return phoneWord & valid
+		case word&(labels|phoneHint|otherWord|versionWord) != 0:
+			return s.qualified(word, i) & valid
+		case word&preposition != 0:
+			valid &^= otherWord | cardWord
+		case word&idWord != 0:
+			valid &= otherWord | versionWord
+		case word&(filler|alternative) != 0:
+		case passed&preposition != 0 && strangers < maxStrangers: // call Jane Roe at
+			strangers++
+			valid &= phoneWord | phoneHint
+		default:
+			return 0
+		}
+		passed |= word
+	}
+	return 0
+}
+
+// qualified refines the role of the word at i by the one before it.
+func (s *scanner) qualified(word role, i int) role {
+	if word&(phoneHint|cardWord) == 0 {
+		return word
+	}
+	switch first, _ := s.wordBefore(s.backOver(i, " _"), contextWords); {
+	case word&phoneHint != 0 && first&(labels|otherWord) != 0 && isHan(s.at(i)): // 电话号码, 订单号码
+		return first
+	case word&cardWord != 0 && first&idWord != 0: // ID card
+		return word | cnIDWord
+	}
+	return word
+}
+
+// listCue carries "phone" on from the phone that ends at i to the next in a list.
+func (s *scanner) listCue(i int, passed role) role {
+	if passed&alternative != 0 || oneOf(s.at(s.over(i, " ")), "/、") {
+		return phoneHint
+	}
+	return 0
+}
+
+// gapBefore returns the start of the punctuation that may part a word from a
+// number at i, and whether it holds the end of a sentence or line.
+func (s *scanner) gapBefore(i int) (start int, crossed bool) {
+	const maxGap = 8
+	for range maxGap {
+		r, start := s.prev(i)
+		switch {
+		case r == '\n' && s.before(s.backOver(start, "\r")) != ':':
+			return i, crossed // only a label's colon carries over to the next line
+		case oneOf(r, "\n\r?/、"), r == '.' && s.at(i) == ' ' && !s.isAbbreviation(start):
+			crossed = true
+		case !oneOf(r, " :=#.-_*\"'`\\()[“"):
+			return i, crossed
+		}
+		i = start
+	}
+	return i, crossed
+}
+
+// isAbbreviation reports whether the word that ends at i is as short as "No" or "Ref".
+func (s *scanner) isAbbreviation(i int) bool {
+	_, n := s.runBack(i, 4, isLetter)
+	return n < 4
+}
+
+// roleAfter returns the role and end of the word that follows a number ending at i.
+func (s *scanner) roleAfter(i int) (found role, end int) {
+	return s.wordAfter(s.over(i, " "), contextWords)
+}

@@ -1,0 +1,38 @@
+package detect
+
+func isYear(year int) bool { return 1900 <= year && year < 2100 }
+
+func isDate(year, month, day int) bool {
+	if !isYear(year) || month < 1 || month > 12 || day < 1 {
+		return false
+	}
+	if month == 2 && year%4 == 0 {
+		return day <= 29
+	}
+	return day <= [...]int{31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31}[month-1]
+}
+
+// isCompactDate reports whether digits begin with yyyymmdd.
+func isCompactDate(digits []byte) bool {
+	return len(digits) >= 8 && isDate(atoi(digits[:4]), atoi(digits[4:6]), atoi(digits[6:8]))
+}
+
+// startsWithDate reports whether the first three groups are a date, in any usual order.
+func (n *number) startsWithDate() bool {
+	if n.count < 3 || n.groups[2].total > 8 || n.groups[1].sep == ' ' {
+		return false
+	}
+	a, b, c := n.value(0), n.value(1), n.value(2)
+	return isDate(a, b, c) || isDate(c, a, b) || isDate(c, b, a)
+}
+
+// isTime reports whether the number reads as a Unix time in seconds or
+// milliseconds from 2014 to 2033, a compact date, or a range of years.
+func (n *number) isTime() bool {
+	d := n.digits()
+	if n.n == 1 && (len(d) == 10 || len(d) == 13) && d[0] == '1' && d[1] >= '4' {
+		return true
+	}
+	return n.groups[0].size >= 8 && isCompactDate(d) ||
+		n.last().layout == 404 && n.last().sep != ' ' && isYear(n.value(0)) && isYear(n.value(1))
+}

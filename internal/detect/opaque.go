@@ -1,0 +1,39 @@
+package detect
+
+import "strings"
+
+var base64Bytes = byteSet(digits + capitals + smalls + "+/")
+
+// inBase64 reports whether text[start:end] is an accident of a Base64 run. A
+// URL's path has the same alphabet, but far fewer capitals.
+func (s *scanner) inBase64(start, end int) bool {
+	const reach, minAround = 64, 24
+	for i := start; i < end; i++ {
+		if !base64Bytes[s.text[i]] {
+			return false
+		}
+	}
+	var around, upper, lower int
+	count := func(i, step int) {
+		for n := 0; n < reach && 0 <= i && i < len(s.text) && base64Bytes[s.text[i]]; n, i = n+1, i+step {
+			around++
+			if c := rune(s.text[i]); isUpper(c) {
+				upper++
+			} else if isLower(c) {
+				lower++
+			}
+		}
+	}
+	count(start-1, -1)
+	count(end, 1)
+	return around >= minAround && upper*4 >= around && lower*8 >= around
+}
+
+// isStandIn reports whether value is what a mask leaves or puts in a value's place.
+func isStandIn(value string) bool {
+	return strings.Contains(value, "***") || strings.HasPrefix(value, "tok1_") ||
+		strings.HasPrefix(value, "hash_") || strings.HasPrefix(value, "audit_")
+}
+
+// maskStars is what the phone, card and address masks put beside the part they keep.
+const maskStars = "****"

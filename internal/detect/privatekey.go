@@ -1,0 +1,39 @@
+package detect
+
+import "strings"
+
+const (
+	pemRule  = "-----"
+	pemBegin = pemRule + "BEGIN "
+	pemEnd   = pemRule + "END "
+)
+
+var pemLabel = byteSet(capitals + digits + " ")
+
+// privateKey returns the end of the PEM private key at start, or 0. A key cut
+// short ends with its last line of Base64.
+func (s *scanner) privateKey(start int) int {
+	const minLine, maxGap = 12, 128 // a gap has room for the headers of an encrypted key
+	label := s.skip(start+len(pemBegin), pemLabel)
+	if !strings.Contains(s.text[start:label], "PRIVATE KEY") || !s.has(label, pemRule) {
+		return 0
+	}
+	i := label + len(pemRule)
+	end, gap := 0, i
+	for i < len(s.text) && i-gap < maxGap && !s.has(i, pemRule) {
+		to := s.skip(i, base64Bytes)
+		if hasRandomRun(s.text[i:to], minLine) {
+			end, gap = to, to
+		}
+		i = max(to, i+1)
+	}
+	if end == 0 {
+		return 0
+	}
+	if s.has(i, pemEnd) {
+		if end = s.skip(i+len(pemEnd), pemLabel); s.has(end, pemRule) {
+			end += len(pemRule)
+		}
+	}
+	return s.found(start, end, Secret)
+}
