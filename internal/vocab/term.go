@@ -71,6 +71,9 @@ func (t Term) NamesColumns() bool { return t.head.has(namesColumns) }
 // HoldsRows reports whether the key's value may list the rows of a table.
 func (t Term) HoldsRows() bool { return t.head.has(holdsRows) }
 
+// Explains reports whether a column under the key talks about the labels beside it, as in a manual.
+func (t Term) Explains() bool { return t.head.has(explains) }
+
 // generic is true of name and field_name, and false of product_name.
 func (t Term) generic() bool { return t.qualifier == 0 || t.qualifier.has(namesPair) }
 

@@ -42,6 +42,7 @@ const (
 	holdsPair
 	namesColumns
 	holdsRows
+	explains
 	other
 	placeholder
 	prose
@@ -63,7 +64,7 @@ var sections = map[string]traits{
 	"form": form, "machine": machine, "handle": handle, "switch": switched, "address-part": addressPart,
 	"name-part": namePart, "secret-part": secretPart, "wrapper": wrapper, "type": typed,
 	"names-pair": namesPair, "holds-pair": holdsPair, "names-columns": namesColumns,
-	"holds-rows": holdsRows, "other": other, "placeholder": placeholder, "prose": prose,
+	"holds-rows": holdsRows, "explains": explains, "other": other, "placeholder": placeholder, "prose": prose,
 	"ordinary": ordinary, "ambiguous-name": ambiguousName, "organisation": organisation, "surname": surname,
 }
 

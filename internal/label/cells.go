@@ -1,0 +1,78 @@
+package label
+
+import "strings"
+
+// split returns the cells of the row at text[i], in the space of cells, and where the row ends.
+// A quoted cell may hold delimiters and line breaks.
+func split(cells []span, text string, i int, delimiter byte) ([]span, int) {
+	cells = cells[:0]
+	end := lineEnd(text, i)
+	if lead := i + run(text[i:end], isBlank); delimiter == '|' && byteAt(text, lead) == '|' {
+		i = lead + 1
+	}
+	for {
+		cell, next, ok := quotedCell(text, i, delimiter)
+		if !ok {
+			next = i + plainCell(text[i:end], delimiter)
+			cell = undecorated(text, trim(text, span{i, next}))
+		} else if next > end {
+			end = lineEnd(text, next)
+		}
+		if next < end || delimiter != '|' || cell.start < cell.end {
+			cells = append(cells, cell)
+		}
+		if i = next + 1; i > end {
+			return cells, end
+		}
+	}
+}
+
+// plainCell returns the length of the unquoted cell that starts line.
+func plainCell(line string, delimiter byte) int {
+	for i := range len(line) {
+		if line[i] == delimiter && (delimiter != '|' || byteAt(line, i-1) != '\\') {
+			return i
+		}
+	}
+	return len(line)
+}
+
+// quotedCell returns the inside of the quoted cell at text[i], and the index of what ends it.
+func quotedCell(text string, i int, delimiter byte) (cell span, next int, ok bool) {
+	if byteAt(text, i) == ' ' {
+		i++
+	}
+	if byteAt(text, i) != '"' {
+		return cell, 0, false
+	}
+	for next = i + 1; ; next++ {
+		n := strings.IndexByte(text[next:], '"')
+		if n < 0 {
+			return cell, 0, false
+		}
+		if next += n + 1; byteAt(text, next) != '"' && (text[next-2] != '\\' || endsCell(text, next, delimiter)) {
+			return trim(text, span{i + 1, next - 1}), next, endsCell(text, next, delimiter)
+		}
+		if next == len(text) {
+			return cell, 0, false
+		}
+	}
+}
+
+func endsCell(text string, i int, delimiter byte) bool {
+	return i == len(text) || text[i] == delimiter || text[i] == '\n' || strings.HasPrefix(text[i:], "\r\n")
+}
+
+// undecorated returns a cell without Markdown's emphasis, or the quote that opens a cut-off cell.
+func undecorated(text string, cell span) span {
+	s := text[cell.start:cell.end]
+	for _, mark := range [...]string{"**", "`", `"`} {
+		if n := len(mark); len(s) > 2*n && strings.HasPrefix(s, mark) && strings.HasSuffix(s, mark) && s[n] != '*' {
+			return trim(text, span{cell.start + n, cell.end - n})
+		}
+	}
+	if strings.HasPrefix(s, `"`) && cell.end == len(text) {
+		cell.start++
+	}
+	return cell
+}
