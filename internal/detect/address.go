@@ -3,27 +3,27 @@ package detect
 import "unicode/utf8"
 
 const (
-	province   role = 1 << iota
-	division        // ends the name of a province, city, district or town
-	street          // ends a name that house numbers follow
-	lane            // does too, but only in a named division: it also ends ordinary words
-	estate          // ends the name of a building or compound
-	ordinary        // an ordinary word that only ends like one of those
-	houseUnit       // follows a house number
-	blockUnit       // follows the number of a building or flat
-	floorUnit       // follows a number that is only ever an address's detail
-	connective      // belongs to the sentence around an address
+	province   role = 1 << iota // or a city whose name holds a connective
+	division                    // ends the name of a province, city, district or town
+	street                      // ends a name that house numbers follow
+	lane                        // does too, but only in a named division: it also ends ordinary words
+	estate                      // ends the name of a building or compound
+	ordinary                    // an ordinary word that only ends like one of those
+	houseUnit                   // follows a house number
+	blockUnit                   // follows the number of a building or flat
+	floorUnit                   // follows a number that is only ever an address's detail
+	connective                  // belongs to the sentence around an address
 )
 
 var addressWords = newLexicon(map[role]string{
 	province: `北京 天津 上海 重庆 河北 山西 辽宁 吉林 黑龙江 江苏 浙江 安徽 福建 江西 山东 河南 湖北 湖南
-		广东 海南 四川 贵州 云南 陕西 甘肃 青海 台湾 内蒙古 广西 西藏 宁夏 新疆 香港 澳门`,
+		广东 海南 四川 贵州 云南 陕西 甘肃 青海 台湾 内蒙古 广西 西藏 宁夏 新疆 香港 澳门 呼和浩特`,
 	division: `省 市 区 區 县 縣 镇 乡 旗 自治州 街道`,
 	street:   `路 街 大道 巷 胡同 弄 路东 路西 路南 路北 东段 西段 南段 北段 中段 一段 二段 三段 四段 五段`,
-	lane:     `道 里 村 段 条 屯 庄 坊 桥 街道`,
+	lane:     `道 里 村 段 条 屯 庄 坊 桥 街道 路口 交叉口`,
 	estate: `小区 社区 花园 家园 公寓 大厦 大楼 广场 中心 苑 园 新村 公馆 山庄 别墅 园区 宿舍 校区 府 庭 城 湾
 		东门 西门 南门 北门`,
-	ordinary: `线路 铁路 电路 网路 链路 思路 回路 支路 出路 走路 套路 短路 逛街 超市 城市 上市 股市 地区 时区
+	ordinary: `线路 铁路 电路 网路 链路 思路 回路 支路 出路 走路 套路 短路 条路 条街 逛街 超市 城市 上市 股市 地区 时区
 		分区 专区 可用区 节省 这里 那里 哪里 公里 阶段 字段 时段 知道 通道 频道 渠道 数据中心
 		号线 号口 号出口 号文 号令 号台风 号公告 号店 号站台`,
 	houseUnit:  `号 號 弄 号院`,
@@ -39,6 +39,8 @@ const (
 
 func isNumeral(r rune) bool { return isHan(r) && oneOf(r, "零一二三四五六七八九十百") }
 
+func isRoomPart(r rune) bool { return isDigit(r) || isUpper(r) || r == '-' }
+
 // spelledAddress is address for a house number in Chinese numerals, whose 号 would end at end.
 func (s *scanner) spelledAddress(end int) int {
 	unit := end - len("号")
@@ -53,12 +55,14 @@ func (s *scanner) spelledAddress(end int) int {
 
 // address returns the end of the Chinese address whose first number is at number, or 0.
 func (s *scanner) address(number int) int {
+	if !s.escaped && s.text[max(0, number-3)] < utf8.RuneSelf && s.text[max(0, number-1)] < utf8.RuneSelf { // no Chinese just before
+		return 0
+	}
 	unit, end := s.numberedPart(number)
 	if unit&(houseUnit|blockUnit|floorUnit) == 0 {
 		return 0
 	}
-	name, _ := s.runBack(number, 1, isUpper) // A3栋
-	name = s.backOver(s.backOver(name, "甲乙丙第"), " ")
+	name := s.backOver(s.backOver(number, "甲乙丙第"), " ")
 	if !isHan(s.before(name)) {
 		return 0
 	}
@@ -70,7 +74,10 @@ func (s *scanner) address(number int) int {
 	if start >= suffix || !isAddress(place, unit, divisions) {
 		return 0
 	}
-	end = s.addressEnd(end)
+	first := end
+	if end = s.addressEnd(first); place&(street|lane|estate) == 0 && end == first && isHan(s.at(end)) {
+		return 0 // a count: 120栋住宅
+	}
 	// The address mask keeps six characters, which may be an address themselves.
 	if kept, _ := s.run(start, 6, func(r rune) bool { return r != 0 && r != '*' }); kept >= end && s.has(kept, maskStars) {
 		return 0
@@ -91,7 +98,7 @@ func isAddress(place, unit role, divisions int) bool {
 
 // numberedPart reads a part such as 100号, 3-1栋, A座 or 三单元 at i, and returns its unit and end.
 func (s *scanner) numberedPart(i int) (unit role, end int) {
-	end, size := s.run(i, 9, func(r rune) bool { return isDigit(r) || isUpper(r) || r == '-' || isNumeral(r) })
+	end, size := s.run(i, 9, func(r rune) bool { return isRoomPart(r) || isNumeral(r) })
 	if end = s.over(end, " "); size == 0 || size == 9 || !isHan(s.at(end)) {
 		return 0, i
 	}
@@ -104,20 +111,35 @@ func (s *scanner) addressStart(suffix int) (start, divisions int) {
 	first, size := suffix, 0 // the leftmost suffix, and the characters read since
 	start = suffix
 	for n := 0; n < maxAddressLead && start > s.last.End; n++ {
-		at := s.spaceAfterDivision(start) // 杭州市 西湖区 文三路
+		at := start
+		if !isHan(s.before(at)) {
+			if at = s.spaceAfterDivision(start); at == start && divisions == 0 { // 杭州市 西湖区 文三路
+				at, _ = s.runBack(start, maxPlaceName, isUpper) // 望京SOHO塔
+			}
+			if !isHan(s.before(at)) {
+				break
+			}
+		}
 		word, from := s.wordBefore(at, addressWords)
-		if !isHan(s.before(at)) || s.endsSentencePart(word, from, size) {
+		if s.endsSentencePart(word, from, size) {
 			break
 		}
 		start, size = from, size+utf8.RuneCountInString(s.text[from:at])
-		if _, name := s.runBack(from, 2, isHan); word&(division|street) != 0 && name == 2 {
+		if word&(division|street) == 0 {
+			continue
+		}
+		if _, name := s.runBack(from, 2, isHan); name == 2 {
 			first, size = from, 0
 			if word&division != 0 {
 				divisions++
 			}
 		}
 	}
-	return s.nameStart(max(start, s.last.End), first), divisions
+	start = s.nameStart(max(start, s.last.End), first)
+	if word, _ := s.wordAfter(start, addressWords); word&province != 0 { // 香港九龙 has no suffix
+		divisions = max(divisions, 1)
+	}
+	return start, divisions
 }
 
 // spaceAfterDivision steps back over a space at i that follows the name of a division or street.
@@ -131,15 +153,18 @@ func (s *scanner) spaceAfterDivision(i int) int {
 }
 
 // endsSentencePart reports whether the word at i belongs to the sentence. Within
-// two characters of a suffix it belongs to the name: 于洪区, 和平路.
+// two characters of a suffix, or straight after one, it belongs to a name: 于洪区, 朝阳区和平西街.
 func (s *scanner) endsSentencePart(word role, i, size int) bool {
-	return word&connective != 0 && (size >= 2 || oneOf(s.at(i), "在址的了是"))
+	if word&connective == 0 {
+		return word&(houseUnit|blockUnit|ordinary) != 0 && s.at(i) == '号'
+	}
+	return oneOf(s.at(i), "在址的了是") || size >= 2 && !oneOf(s.before(i), "市区县镇")
 }
 
 // nameStart returns the start of the first name, whose suffix is at suffix and
 // which may reach back to from: a province, or all if that is short, or else two characters.
 func (s *scanner) nameStart(from, suffix int) int {
-	nearby, size := s.runBack(suffix, maxPlaceName+2, isHan)
+	nearby, size := s.runBack(suffix, 2*maxPlaceName, isHan)
 	for i := max(from, nearby); i < suffix; {
 		word, end := s.wordAfter(i, addressWords)
 		if word&province != 0 {
@@ -161,7 +186,7 @@ func (s *scanner) addressEnd(end int) int {
 	for size := 0; size <= maxName; size++ {
 		unit, to := s.numberedPart(i)
 		if unit&(blockUnit|floorUnit) == 0 && (unit&houseUnit == 0 || size > 1) {
-			if !isHan(s.at(i)) {
+			if r := s.at(i); !isHan(r) && (!isUpper(r) || s.before(i) == ' ') {
 				break
 			}
 			if unit, to = s.wordAfter(i, addressWords); unit&connective != 0 {
@@ -175,7 +200,7 @@ func (s *scanner) addressEnd(end int) int {
 		end, i, size = to, s.over(to, " "), -1
 	}
 	// A last number needs no unit: 3号楼1801, 2栋3-502.
-	to, size := s.run(end, 8, func(r rune) bool { return isDigit(r) || r == '-' })
+	to, size := s.run(end, 8, isRoomPart)
 	if next := s.at(to); 3 <= size && size < 8 && isDigit(s.before(to)) && !isAlnum(next) && !oneOf(next, "-年元*") {
 		return to
 	}

@@ -36,7 +36,7 @@ func (s *scanner) isCard(n *number) bool {
 // hasCardLayout reports whether the digits are unbroken or grouped as cards print them.
 func (n *number) hasCardLayout() bool {
 	switch n.last().layout {
-	case 40605, 40604, 613, 808:
+	case 40605, 40604, 613:
 		return true
 	}
 	return n.n == 1 || n.n >= 3 && n.groups[n.n-2].total == 4*(n.n-1) && n.groups[0].size == 4 &&

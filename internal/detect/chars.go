@@ -33,7 +33,15 @@ func isLetter(r rune) bool { return isLower(r) || isUpper(r) }
 func isAlnum(r rune) bool  { return isLetter(r) || isDigit(r) }
 func isHan(r rune) bool    { return 0x4E00 <= r && r <= 0x9FFF }
 
-func oneOf(r rune, set string) bool { return strings.ContainsRune(set, r) }
+// oneOf is strings.ContainsRune for sets so small that a call would cost more than the search.
+func oneOf(r rune, set string) bool {
+	for _, member := range set {
+		if member == r {
+			return true
+		}
+	}
+	return false
+}
 
 // has reports whether the bytes at i begin with prefix.
 func (s *scanner) has(i int, prefix string) bool { return strings.HasPrefix(s.text[i:], prefix) }
@@ -78,6 +86,9 @@ func (s *scanner) prev(i int) (r rune, start int) {
 	}
 	if i == 0 {
 		return 0, 0
+	}
+	if c := s.text[i-1]; c < utf8.RuneSelf {
+		return rune(c), i - 1
 	}
 	r, size := utf8.DecodeLastRuneInString(s.text[:i])
 	return fold(r), i - size

@@ -12,16 +12,19 @@ const (
 	filler                       // may stand between a word and its number
 	preposition                  // a filler after which "order" no longer names the number
 	idWord                       // a filler after which "card" or "call" no longer names the number
-	alternative                  // the number is of the kind of the one before
-	unitWord                     // the number before it is an amount
-	counterWord                  // the number before it is a count, unless its shape says otherwise
-	extension                    // a phone's extension follows
+	owner                        // with numberWord after it, a phoneHint: "my number is"
+	numberWord
+	alternative // the number is of the kind of the one before
+	unitWord    // the number before it is an amount
+	counterWord // the number before it is a count, unless its shape says otherwise
+	extension   // a phone's extension follows
 
 	labels = phoneWord | cardWord | ssnWord | cnIDWord
 )
 
+// contextWords is read with camelCase split, so WhatsApp is "whats" and "app".
 var contextWords = newLexicon(map[role]string{
-	phoneWord: `phone phones telephone tel mobile mob cell cellphone fax landline hotline whatsapp msisdn
+	phoneWord: `phone phones telephone tel mobile mob cell cellphone fax landline hotline whatsapp whats msisdn
 		call dial callback telefon telefono
 		电话 手机 座机 固话 传真 热线 致电 来电 回电 拨打 回拨 请拨 联系方式 電話 手機 傳真`,
 	phoneHint: `called calling calls ring reach reached reachable contact contacted text texted sms
@@ -34,20 +37,23 @@ var contextWords = newLexicon(map[role]string{
 	otherWord: `order orders tracking waybill shipment invoice trade transaction txn receipt ticket ref
 		reference serial sn sku part model batch lot isbn ean upc gtin barcode imei iccid trace request job
 		amount total balance price revenue size bytes count timestamp ts epoch nonce seq offset checksum
-		订单 单号 运单 快递 物流 流水 交易 发票 工单 序列号 批次 型号 货号 条码 条形码 商户号 金额 余额 总额
+		订单 单号 运单 快递号 物流号 流水 交易 发票 工单 序列号 批次 型号 货号 条码 条形码 商户号 金额 余额 总额
 		总计 合计 价格 收入 营收 数量 时间戳`,
 	versionWord: `v ver version versions build release rev revision firmware kernel driver sdk section
 		chapter clause oid 版本 固件 章节 条款 第`,
 	filler: `is are was number numbers num no nr me us him her them my your his our their the a back
 		new registered directly now security credit debit please
-		是 为 号 號 號碼 编号 我 我的 他 她 的 请 至 改为 改成`,
+		是 为 号 號 號碼 编号 我 我的 他 她 的 请 至 改为 改成 换成 了 app`,
 	preposition: `at on to via from`,
+	owner:       `my his her your our their`,
+	numberWord:  `number`,
 	idWord:      `id ids code`,
 	alternative: `or and 或 或者 和`,
-	unitWord: `bytes byte kb mb gb ms ns seconds usd eur cny rmb gbp jpy dollars yuan units tokens rows
-		records items points views times 元 美元 欧元 日元 港元 万元 亿元 字节 毫秒`,
-	counterWord: `users people customers 次 个 人 条 台 部 件 张 笔 份 万 亿`,
-	extension:   `x ext extn extension 转 分机 转分机 分机号`,
+	unitWord: `bytes byte kb mb gb ms ns seconds usd eur cny rmb gbp jpy dollars yuan units tokens
+		元 美元 欧元 日元 港元 万元 亿元 字节 毫秒`,
+	counterWord: `users people customers rows records items points views times
+		次 个 人 条 台 部 件 张 笔 份 万 亿`,
+	extension: `x ext extn extension 转 分机 转分机 分机号`,
 })
 
 // roleOf returns the role of text[start:end] if that is one word.
@@ -72,9 +78,6 @@ func (s *scanner) cue(i int) role {
 		if start == s.last.End && s.last.Kind == Phone {
 			return s.listCue(start, passed) & valid
 		}
-		if r := s.before(start); !isLetter(r) && !isHan(r) {
-			break
-		}
 		var word role
 		word, i = s.wordBefore(start, contextWords)
 		switch {
@@ -82,12 +85,14 @@ func (s *scanner) cue(i int) role {
 			return phoneWord & valid
 		case word&(labels|phoneHint|otherWord|versionWord) != 0:
 			return s.qualified(word, i) & valid
+		case word&owner != 0 && passed&numberWord != 0:
+			return phoneHint & valid
 		case word&preposition != 0:
 			valid &^= otherWord | cardWord
 		case word&idWord != 0:
 			valid &= otherWord | versionWord
 		case word&(filler|alternative) != 0:
-		case passed&preposition != 0 && strangers < maxStrangers: // call Jane Roe at
+		case passed&preposition != 0 && strangers < maxStrangers && isLetter(s.at(i)): // call Jane Roe at
 			strangers++
 			valid &= phoneWord | phoneHint
 		default:
@@ -114,7 +119,10 @@ func (s *scanner) qualified(word role, i int) role {
 
 // listCue carries "phone" on from the phone that ends at i to the next in a list.
 func (s *scanner) listCue(i int, passed role) role {
-	if passed&alternative != 0 || oneOf(s.at(s.over(i, " ")), "/、") {
+	if oneOf(s.at(s.over(i, " ")), "/、") {
+		return phoneWord
+	}
+	if passed&alternative != 0 {
 		return phoneHint
 	}
 	return 0

@@ -36,3 +36,12 @@ func (n *number) isTime() bool {
 	return n.groups[0].size >= 8 && isCompactDate(d) ||
 		n.last().layout == 404 && n.last().sep != ' ' && isYear(n.value(0)) && isYear(n.value(1))
 }
+
+// startsTime reports whether group g begins a date or a time of day.
+func (s *scanner) startsTime(n *number, g int) bool {
+	r, end := s.next(n.groups[g].end)
+	if oneOf(r, "年月日点") {
+		return true
+	}
+	return isDigit(s.at(end)) && (n.groups[g].size <= 2 && oneOf(r, ":/") || isYear(n.value(g)) && oneOf(r, "-/"))
+}

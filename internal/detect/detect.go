@@ -121,6 +121,8 @@ func (s *scanner) word(start int) int {
 		return secretEnd
 	}
 	switch figures := s.skip(start, letters); {
+	case figures == start+1 && end-start <= 3 && isUpper(rune(s.text[start])): // A座, D3栋
+		return max(end, s.address(start))
 	case figures == end:
 		return end
 	case figures == start+2 && s.iban(start):

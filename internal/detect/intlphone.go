@@ -30,7 +30,7 @@ func (n *number) isSignedAmount(code int) bool {
 	if len(d) <= 10 && string(d[len(d)-5:]) == "00000" {
 		return true
 	}
-	if n.n > 1 && n.groups[1].sep == '.' && n.groups[0].size != code {
+	if n.n > 1 && n.groups[1].sep == '.' && (n.groups[0].size != code || n.last().sep != '-' && !n.partedBy(".")) {
 		return true
 	}
 	return n.n == 2 && n.last().sep == '.' && n.last().size < 9

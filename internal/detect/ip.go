@@ -13,8 +13,8 @@ var reserved = []netip.Prefix{
 	netip.MustParsePrefix("240.0.0.0/4"),
 }
 
-// versionTalk holds what makes a nearby 2.1.0.3 a version.
-var versionTalk = []string{"ersion", "pgrad", "pdate", "elease", "nstall", "版本", "升级", "更新"}
+// versionTalk holds what makes a nearby 2.1.0.3 a version or a section, less initials that vary in case.
+var versionTalk = []string{"ersion", "pgrad", "pdate", "elease", "nstall", "Section", "RFC", "§", "版本", "升级", "更新"}
 
 // ipv4 records n if it begins with a public IPv4 address.
 func (s *scanner) ipv4(n *number) bool {

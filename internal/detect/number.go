@@ -102,7 +102,7 @@ func (s *scanner) classify(n *number) (end int, kind Kind) {
 		if end := s.cnID(n); end > 0 {
 			return end, CNID
 		}
-		if n.cue&(otherWord|versionWord) != 0 {
+		if n.cue&(otherWord|versionWord) != 0 && !n.groups[0].paren {
 			continue
 		}
 		if end := s.nationalPhone(n); end > 0 {
@@ -123,8 +123,10 @@ func (s *scanner) classify(n *number) (end int, kind Kind) {
 
 // readGroups fills n with as many whole groups as fit.
 func (s *scanner) readGroups(n *number) {
-	i := s.over(n.start, "+")
-	n.plus = i > n.start
+	i := n.start
+	if r, end := s.next(i); r == '+' {
+		n.plus, i = true, end
+	}
 	var g group
 	for n.count < maxGroups {
 		r, end := s.next(i)
@@ -183,9 +185,11 @@ func (s *scanner) startsToken(n *number) bool {
 		return word&(labels|phoneHint) != 0 || isLetter(r) && s.text[n.start] >= fullWidthLead
 	case r == '.':
 		return !isDigit(s.before(i))
-	case (r == '-' || r == '_') && !n.plus && isAlnum(s.before(i)) && i != s.last.End:
+	case (r == '-' || r == '_') && !n.plus && isAlnum(s.before(i)):
 		word, _ := s.wordBefore(i, contextWords)
 		return word&(labels|lineWord) != 0
+	case r == '-':
+		return !oneOf(s.before(i), "$¥￥€£([=") // a minus sign
 	}
 	return !oneOf(r, "$¥￥€£")
 }
@@ -201,7 +205,9 @@ func (s *scanner) endsToken(i int) bool {
 		return word&lineWord != 0
 	}
 	word, end := s.roleAfter(i)
-	return word&unitWord == 0 || oneOf(s.at(end), ":=") // "bytes=" names the next number
+	// In "bytes=12", "USD 20" and 元旦 the unit is not this number's.
+	next := s.at(s.over(end, " "))
+	return word&unitWord == 0 || oneOf(next, ":=旦月宵") || isDigit(next) && isLetter(s.before(end))
 }
 
 // inSpacedRun reports whether the groups under examination are only some of a
@@ -212,7 +218,8 @@ func (s *scanner) inSpacedRun(n *number) bool {
 	}
 	if gap := s.backOver(n.start, " "); gap < n.start && gap != s.last.End && isDigit(s.before(gap)) {
 		start, size := s.runBack(gap, 5, isAlnum)
-		if size == n.groups[0].size && !oneOf(s.before(start), "-./:#") {
+		amongFigures := s.at(n.last().end) == ' ' && isDigit(s.at(s.over(n.last().end, " ")))
+		if (size == n.groups[0].size || amongFigures && n.last().total < 14) && !oneOf(s.before(start), "-./:#") {
 			return true
 		}
 	}
@@ -223,5 +230,5 @@ func (s *scanner) inSpacedRun(n *number) bool {
 		return false
 	}
 	_, rest := s.run(gap, 19, func(r rune) bool { return isDigit(r) || r == ' ' })
-	return rest < 19 // any more is room for a second card
+	return 5 < rest && rest < 19 // less is an expiry or a year, and more is room for a second card
 }

@@ -14,7 +14,7 @@ func (s *scanner) inBase64(start, end int) bool {
 		}
 	}
 	var around, upper, lower int
-	count := func(i, step int) {
+	count := func(i, step int) (stop int) {
 		for n := 0; n < reach && 0 <= i && i < len(s.text) && base64Bytes[s.text[i]]; n, i = n+1, i+step {
 			around++
 			if c := rune(s.text[i]); isUpper(c) {
@@ -23,10 +23,13 @@ func (s *scanner) inBase64(start, end int) bool {
 				lower++
 			}
 		}
+		return i
 	}
-	count(start-1, -1)
+	if stop := count(start-1, -1); stop >= 0 && s.text[stop] == '.' { // the end of a host name
+		return false
+	}
 	count(end, 1)
-	return around >= minAround && upper*4 >= around && lower*8 >= around
+	return around >= minAround && upper*4 >= around && lower*16 >= around
 }
 
 // isStandIn reports whether value is what a mask leaves or puts in a value's place.

@@ -12,7 +12,8 @@ func (s *scanner) nationalPhone(n *number) int {
 		}
 	}
 	switch {
-	case n.isMobile(), n.isLandline() && !s.inSpacedRun(n):
+	case n.isMemorySize():
+	case n.isMobile() && (n.groups[0].size != 4 || !s.inSpacedRun(n)), n.isLandline() && !s.inSpacedRun(n):
 		// Switchboards and couriers' relay numbers put the extension after a dash.
 		if end := n.last().end; n.n < n.count && n.groups[n.n].sep == '-' && n.groups[n.n].size <= 4 && n.last().size >= 7 {
 			return max(s.phoneEnd(end), s.phoneEnd(n.groups[n.n].end))
@@ -22,6 +23,11 @@ func (s *scanner) nationalPhone(n *number) int {
 		return s.phoneEnd(n.last().end)
 	}
 	return 0
+}
+
+// isMemorySize reports whether n is a whole number of gibibytes, as 17179869184 is.
+func (n *number) isMemorySize() bool {
+	return n.last().layout == 11 && atoi(n.digits())%(1<<30) == 0
 }
 
 // without returns the digits and layout of n less a first group that is one of prefixes.
@@ -47,8 +53,8 @@ func (n *number) isMobile() bool {
 			return false
 		}
 		d = d[layout-11:]
-	case 11, 30404, 40304, 40403, 30305:
-	case 308, 704:
+	case 11, 30404:
+	case 308, 704, 40304, 40403, 30305:
 		if n.last().sep == '.' {
 			return false
 		}
@@ -90,8 +96,11 @@ func (n *number) isNorthAmerican() bool {
 	if layout == 307 || d[0] < '2' {
 		return false
 	}
-	// Spaces alone also part columns of figures, so the exchange must be a real one too.
-	return n.last().sep == '-' || n.last().sep == n.groups[n.n-2].sep && (n.last().sep == '.' || d[3] >= '2')
+	first, second := n.groups[n.n-2].sep, n.last().sep
+	if second == ' ' { // spaces also part columns of figures, so the exchange must be a real one too
+		return first == ' ' && d[3] >= '2'
+	}
+	return first == second || first == ' ' && second == '-'
 }
 
 // hasTrunkInParens reports whether n is written like (03) 5555 6473.
@@ -128,6 +137,8 @@ func (n *number) isDotted() bool {
 
 func (s *scanner) isCalledPhone(n *number, end int) bool {
 	switch {
+	case isLetter(s.before(n.start)): // call1048576 is a name
+		return false
 	case n.cue&phoneWord != 0:
 		return true
 	case n.cue&phoneHint != 0 && (n.n > 1 || n.last().total >= 10 || isHan(s.before(s.backOver(n.start, ":")))):
@@ -154,7 +165,7 @@ func (s *scanner) takeGroups(n *number, least, most int) bool {
 		if next.paren || next.sep == '/' || next.sep == ' ' && (last.size >= 7 || last.sep == '-' || last.sep == '.') {
 			break
 		}
-		if r, end := s.next(next.end); oneOf(r, ":/") && isDigit(s.at(end)) && next.size <= 2 || oneOf(r, "年月日点") {
+		if next.sep == ' ' && s.startsTime(n, n.n) {
 			break
 		}
 	}
