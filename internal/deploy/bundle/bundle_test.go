@@ -1,0 +1,126 @@
+package bundle
+
+import (
+	"archive/zip"
+	"bytes"
+	"debug/elf"
+	"encoding/binary"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+func writeFiles(t *testing.T, files map[string]string) string {
+	t.Helper()
+	dir := t.TempDir()
+	for name, text := range files {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return dir
+}
+
+func TestBuildIsReproducibleOnAnyHost(t *testing.T) {
+	files := map[string]string{"go.mod": "module example\n", "main.go": "package main\nfunc main() {}\n"}
+	first, err := Binary(t.Context(), writeFiles(t, files))
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("GOOS", "darwin")
+	t.Setenv("GOARCH", "arm64")
+	t.Setenv("CGO_ENABLED", "1")
+	t.Chdir(writeFiles(t, files))
+	second, err := Binary(t.Context(), "example")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !bytes.Equal(first, second) {
+		t.Error("two copies of one program built to different bytes")
+	}
+}
+
+func executable(t *testing.T, abi elf.OSABI, machine elf.Machine, segment elf.ProgType) string {
+	t.Helper()
+	header := elf.Header64{
+		Ident: [16]byte{0x7f, 'E', 'L', 'F', 2, 1, 1, byte(abi)}, Type: uint16(elf.ET_EXEC), Machine: uint16(machine),
+		Version: 1, Phoff: 64, Ehsize: 64, Phentsize: 56, Phnum: 1,
+	}
+	data, err := binary.Append(nil, binary.LittleEndian, struct {
+		elf.Header64
+		elf.Prog64
+	}{header, elf.Prog64{Type: uint32(segment)}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+func TestBinarySaysWhatIsWrong(t *testing.T) {
+	dir := writeFiles(t, map[string]string{
+		"static":  executable(t, elf.ELFOSABI_NONE, elf.EM_X86_64, elf.PT_LOAD),
+		"dynamic": executable(t, elf.ELFOSABI_NONE, elf.EM_X86_64, elf.PT_INTERP),
+		"arm":     executable(t, elf.ELFOSABI_NONE, elf.EM_AARCH64, elf.PT_LOAD),
+		"bsd":     executable(t, elf.ELFOSABI_FREEBSD, elf.EM_X86_64, elf.PT_LOAD),
+		"win.exe": "MZ",
+		"go.mod":  "module example\n",
+		"lib.go":  "package lib\n",
+	})
+	if _, err := Binary(t.Context(), filepath.Join(dir, "static")); err != nil {
+		t.Error(err)
+	}
+	for name, want := range map[string]string{
+		"dynamic": "is dynamically linked; name a Go package's folder, or a binary built with CGO_ENABLED=0 GOOS=linux GOARCH=amd64",
+		"arm":     "is built for EM_AARCH64",
+		"bsd":     "is not a Linux executable",
+		"win.exe": "is not a Linux executable",
+		".":       "is not a main package",
+		"missing": "building",
+	} {
+		if _, err := Binary(t.Context(), filepath.Join(dir, name)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", name, err, want)
+		}
+	}
+}
+
+func TestBootstrapExecsFromAnyFolder(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("needs a shell")
+	}
+	data, err := Zip([]byte("#!/bin/sh\necho $$ \"$(cat \"$MCPHOOK_RULES\")\"\n"), []byte("version: 1"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := map[string]string{}
+	for _, f := range archive.File {
+		got[f.Name] = fmt.Sprint(f.Mode(), " ", f.Modified.UTC().Year())
+	}
+	want := map[string]string{"bootstrap": "-rwxr-xr-x 2000", "main": "-rwxr-xr-x 2000", "rules.yaml": "-rw-r--r-- 2000"}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+
+	root := t.TempDir()
+	dir := filepath.Join(root, "a b")
+	if err := os.CopyFS(dir, archive); err != nil {
+		t.Fatal(err)
+	}
+	for from, command := range map[string]string{"/": filepath.Join(dir, "bootstrap"), dir: "./bootstrap", root: "a b/bootstrap"} {
+		cmd := exec.Command(command)
+		cmd.Dir = from
+		out, err := cmd.CombinedOutput()
+		if err != nil || string(out) != fmt.Sprintln(cmd.Process.Pid, "version: 1") {
+			t.Errorf("from %s: %v: %q is not the bootstrap's own process ID and the rules", from, err, out)
+		}
+	}
+}

@@ -1,0 +1,164 @@
+// Package deploy puts a hook and an MCP server behind an AgentRun tool, and removes them again.
+//
+// It keeps no state of its own. Resources are found by name, recognised by a mark in their
+// description, and hold their own secrets, so any machine can continue what another began.
+package deploy
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/mcphook/mcphook/maskers"
+)
+
+// Mode says where the MCP server runs.
+type Mode int
+
+// The first two are the platform's mcp_remote, the last its mcp_code.
+const (
+	ExistingURL Mode = iota
+	OwnFunction
+	CodePackage
+)
+
+// Program is code to run in the cloud.
+type Program struct {
+	Zip []byte
+	// Env is added to the variables that the program already has there.
+	Env map[string]string
+}
+
+// Spec describes one deployment.
+type Spec struct {
+	// Name is the tool's name, and the stem of the functions' names.
+	Name   string
+	Hook   Program
+	Events []string
+
+	Mode      Mode
+	ServerURL string  // for ExistingURL
+	Server    Program // for the other modes
+	// OpenServer leaves an OwnFunction server open to anonymous callers.
+	OpenServer bool
+
+	// Call, unless nil, is made once through the finished deployment.
+	Call *Call
+}
+
+// Call is a call of one MCP tool.
+type Call struct {
+	Tool      string
+	Arguments json.RawMessage
+	// Absent are texts that the hook must have kept out of the result.
+	Absent []string
+}
+
+// mark begins the description of everything that this package creates.
+const mark = "Managed by mcphook."
+
+func isOurs(description string) bool { return strings.HasPrefix(description, mark) }
+
+func hookName(name string) string   { return name + "-hook" }
+func serverName(name string) string { return name + "-server" }
+
+func checkName(name string) error {
+	// A function's name has at most 64 characters, of which "-server" takes 7.
+	if ok, _ := regexp.MatchString(`^[A-Za-z_][\w-]{0,56}$`, name); !ok {
+		return fmt.Errorf("the name %q must be 1 to 57 letters, digits, _ or -, and start with a letter or _", name)
+	}
+	return nil
+}
+
+// ParseURL accepts an absolute HTTP URL. Its error does not quote the text, which may hold a secret.
+func ParseURL(text string) (*url.URL, error) {
+	u, err := url.Parse(strings.TrimSpace(text))
+	if err != nil || u.Hostname() == "" || u.Scheme != "https" && u.Scheme != "http" {
+		return nil, errors.New("must be a URL that starts with https:// or http://")
+	}
+	return u, nil
+}
+
+// Check reports what is wrong with s, as far as that shows without its zips or the cloud.
+func (s Spec) Check() error {
+	if s.Mode == ExistingURL {
+		if _, err := ParseURL(s.ServerURL); err != nil {
+			return fmt.Errorf("the MCP server's address %w", err)
+		}
+	}
+	if s.Call != nil {
+		var arguments map[string]json.RawMessage
+		if json.Unmarshal(s.Call.Arguments, &arguments) != nil || arguments == nil {
+			return errors.New(`the call's arguments must be a JSON object, such as {"order_id": "ORDER-1001"}`)
+		}
+	}
+	if list, ok := s.Hook.Env[keyVariable]; ok {
+		if _, err := maskers.ParseKeys(list); err != nil {
+			return fmt.Errorf("%s: %w", keyVariable, err)
+		}
+	}
+	return errors.Join(checkName(s.Name), checkEnv(s.Hook.Env), checkEnv(s.Server.Env))
+}
+
+func checkEnv(env map[string]string) error {
+	size := 0
+	for name, value := range env {
+		if ok, _ := regexp.MatchString(`^[A-Za-z]\w*$`, name); !ok || strings.HasPrefix(name, "FC_") {
+			return fmt.Errorf("a function cannot have the variable %q: use letters, digits and _, starting with a letter and not with FC_", name)
+		}
+		size += len(name) + len(value)
+	}
+	if size > 4096 {
+		return fmt.Errorf("a function's variables may total 4096 bytes, and these total %d", size)
+	}
+	return nil
+}
+
+// Plan lists what Deploy would do, with no secret in it. The spec must have passed Check.
+func (s Spec) Plan() []string {
+	plan := []string{
+		"Look up the names below, and stop if one belongs to something that deploy did not create",
+		fmt.Sprintf("Create or update the function %s, with a token and a key that are made once and then kept%s",
+			hookName(s.Name), variables(s.Hook.Env)),
+		"Check that the hook refuses a call without the token",
+	}
+	mode := "mcp_remote"
+	switch s.Mode {
+	case ExistingURL:
+		plan = append(plan, "Use the MCP server at "+publicPart(s.ServerURL)+"; calls made straight to it bypass the hook")
+	case OwnFunction:
+		access := "closed to callers without AgentRun's bearer token"
+		if s.OpenServer {
+			access = "open to anonymous callers, who bypass the hook"
+		}
+		plan = append(plan, fmt.Sprintf("Create or update the function %s, %s%s", serverName(s.Name), access, variables(s.Server.Env)))
+	case CodePackage:
+		mode = "mcp_code"
+		plan = append(plan, "Upload the MCP server to Function Compute's temporary bucket"+variables(s.Server.Env))
+	}
+	plan = append(plan,
+		fmt.Sprintf("Create or update the tool %s (%s), with the proxy on and the hook on %s", s.Name, mode, strings.Join(s.Events, ", ")),
+		"Wait until it is ready, then list its tools through the data plane")
+	if s.Call != nil {
+		plan = append(plan, "Call "+s.Call.Tool+" once")
+	}
+	return plan
+}
+
+func variables(env map[string]string) string {
+	if len(env) == 0 {
+		return ""
+	}
+	return "; pass on " + strings.Join(slices.Sorted(maps.Keys(env)), ", ")
+}
+
+// publicPart drops the user and the query of a valid URL, where hosted MCP servers put keys.
+func publicPart(address string) string {
+	u, _ := ParseURL(address)
+	return (&url.URL{Scheme: u.Scheme, Host: u.Host, Path: u.Path}).String()
+}
