@@ -1,0 +1,91 @@
+package engine
+
+import (
+	"strings"
+
+	"github.com/mcphook/mcphook/internal/detect"
+	"github.com/mcphook/mcphook/internal/jsonscan"
+	"github.com/mcphook/mcphook/internal/vocab"
+)
+
+// A key is what the rules say about one member name or label. Replies repeat a few names many
+// times, so a walker works each out once.
+type key struct {
+	name   string
+	rule   ruleID   // the first whole-value key rule that matches
+	finds  []ruleID // the finding rules that it narrows
+	term   vocab.Term
+	shaped bool // a detector finds something in the name itself
+
+	// Lists repeat their members in order, so the next name is guessed and checked with one comparison.
+	spelling    string // from the opening quote to the value, as last seen
+	nameLength  int    // of the quoted name within spelling
+	next, first *key   // the member that followed this one, and the first one inside it
+
+	from, to *state // the last transition on this name
+	lastPass uint64 // the last pass in which the name was noted as text
+}
+
+// These bound the cache when names are data, as in an object keyed by id.
+const (
+	maxKeys        = 4096
+	maxKeySpelling = 128
+)
+
+func (w *walker) key(name string) *key {
+	if k := w.keys[name]; k != nil {
+		return k
+	}
+	k := &key{name: strings.Clone(name), rule: noRule}
+	for _, id := range w.set.keyRules {
+		switch rule := &w.set.rules[id]; {
+		case !rule.Key.Match(name):
+		case rule.finds():
+			k.finds = append(k.finds, id)
+		default:
+			k.rule = min(k.rule, id)
+		}
+	}
+	if w.set.readsLabels {
+		k.term = vocab.Parse(name)
+	}
+	if w.set.shapes != 0 {
+		k.shaped = len(detect.Scan(w.detected[:0], name, w.set.shapes)) > 0
+	}
+	if len(w.keys) >= maxKeys {
+		w.forgetKeys()
+	}
+	if len(name) <= maxKeySpelling {
+		w.keys[k.name] = k
+	}
+	return k
+}
+
+func (w *walker) forgetKeys() {
+	for _, k := range w.keys {
+		k.next, k.first = nil, nil
+	}
+	clear(w.keys)
+}
+
+// wanted reports whether a key rule matches a label.
+func (w *walker) wanted(label string) bool {
+	k := w.key(label)
+	return k.rule != noRule || k.finds != nil
+}
+
+// readKey scans the name at offset i when the guess was wrong, and corrects the guess.
+func (w *walker) readKey(i int, guess **key) (k *key, nameEnd, value int) {
+	src := w.doc.src
+	if nameEnd, value = jsonscan.Name(src, i); value < 0 {
+		return nil, value, value
+	}
+	k = w.key(jsonscan.Unquote(src[i:nameEnd]))
+	if spelling := src[i:value]; len(spelling) <= maxKeySpelling {
+		if k.spelling != spelling {
+			k.spelling, k.nameLength = strings.Clone(spelling), nameEnd-i
+		}
+		*guess = k
+	}
+	return k, nameEnd, value
+}

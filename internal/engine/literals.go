@@ -1,0 +1,112 @@
+package engine
+
+import (
+	"math/bits"
+	"slices"
+)
+
+// literals finds any of many strings in a text. The first bytes at an offset give the lengths worth
+// looking up there, so the time does not depend on how many strings there are, and unlike a trie the
+// index is cheap enough to build for each reply.
+type literals struct {
+	rules   map[string]ruleID
+	width   int              // how many first bytes are hashed
+	lengths []uint64         // by that hash: a bit for each length, the last one standing for all long ones
+	long    map[string][]int // by their first longLength bytes: the lengths of long strings, ascending
+}
+
+const longLength = 63
+
+func (l *literals) add(text string, rule ruleID) {
+	if l.rules == nil {
+		l.rules = map[string]ruleID{}
+	}
+	if earlier, ok := l.rules[text]; text != "" && (!ok || rule < earlier) {
+		l.rules[text] = rule
+	}
+}
+
+// index must be called between the last add and the first scan.
+func (l *literals) index() {
+	l.width = 4
+	for text := range l.rules {
+		l.width = min(l.width, len(text))
+	}
+	size := 1 << min(16, 4+bits.Len(uint(len(l.rules))))
+	l.lengths = slices.Grow(l.lengths[:0], size)[:size]
+	clear(l.lengths)
+	for text := range l.rules {
+		l.lengths[l.slot(text)] |= 1 << min(len(text), longLength)
+		if len(text) < longLength {
+			continue
+		}
+		if l.long == nil {
+			l.long = map[string][]int{}
+		}
+		lengths := l.long[text[:longLength]]
+		if at, present := slices.BinarySearch(lengths, len(text)); !present {
+			l.long[text[:longLength]] = slices.Insert(lengths, at, len(text))
+		}
+	}
+}
+
+func (l *literals) slot(text string) int {
+	var first uint32
+	for _, c := range []byte(text[:l.width]) {
+		first = first<<8 | uint32(c)
+	}
+	return int(first*0x9E3779B1>>16) & (len(l.lengths) - 1)
+}
+
+// scan visits the longest match at each offset that has one, unless an earlier match covers all of it.
+// With wholeWords, a match may not continue a run of ASCII letters and digits.
+func (l *literals) scan(text string, wholeWords bool, visit func(start, end int, rule ruleID)) {
+	if len(l.rules) == 0 {
+		return
+	}
+	covered := 0
+	for i := 0; i+l.width <= len(text); i++ {
+		if text[i]&0xC0 == 0x80 || wholeWords && insideWord(text, i) {
+			continue
+		}
+		if lengths := l.lengths[l.slot(text[i:])]; lengths != 0 {
+			if end, rule := l.longest(text, i, lengths, wholeWords); end > covered {
+				visit(i, end, rule)
+				covered = end
+			}
+		}
+	}
+}
+
+func (l *literals) longest(text string, start int, lengths uint64, wholeWords bool) (end int, rule ruleID) {
+	matches := func(length int) bool {
+		if end = start + length; end > len(text) || wholeWords && insideWord(text, end) {
+			return false
+		}
+		var ok bool
+		rule, ok = l.rules[text[start:end]]
+		return ok
+	}
+	if lengths>>longLength != 0 && start+longLength <= len(text) {
+		for _, length := range slices.Backward(l.long[text[start:start+longLength]]) {
+			if matches(length) {
+				return end, rule
+			}
+		}
+	}
+	for lengths &^= 1 << longLength; lengths != 0; {
+		length := bits.Len64(lengths) - 1
+		if matches(length) {
+			return end, rule
+		}
+		lengths &^= 1 << length
+	}
+	return 0, noRule
+}
+
+// insideWord reports whether offset i splits a word. The letter of an escape such as \n is not part of one.
+func insideWord(text string, i int) bool {
+	return i > 0 && i < len(text) && alphanumeric(text[i]) && alphanumeric(text[i-1]) && (i < 2 || text[i-2] != '\\')
+}
+
+func alphanumeric(c byte) bool { return c-'0' <= 9 || (c|0x20)-'a' < 26 }

@@ -1,0 +1,126 @@
+// Package engine applies masking rules to JSON.
+//
+// One validating walk follows a path automaton and records edits; one splice applies them. Bytes
+// outside the edits are copied, so nothing else can change. Strings are read as JSON when they hold
+// it, and otherwise as text, in which labels, finders and copies of known values select spans.
+package engine
+
+import (
+	"context"
+	"math"
+	"sync"
+
+	"github.com/mcphook/mcphook/internal/detect"
+	"github.com/mcphook/mcphook/internal/glob"
+	"github.com/mcphook/mcphook/internal/vocab"
+)
+
+// Rule selects whole values by one of Path, Key and Field, or spans of text by one of Shapes,
+// Finder, Repeated and Known. Path or Key may narrow where Shapes, Finder and Repeated look.
+type Rule struct {
+	Path  *Path
+	Key   *glob.Glob
+	Field vocab.Kind
+
+	Shapes   detect.Kind
+	Finder   func(ctx context.Context, text string) ([][2]int, error)
+	Repeated bool     // copies of the values that earlier rules masked; they reuse those rules' masks
+	Known    []string // every occurrence of these, even inside a word or a number
+
+	Mask Mask
+}
+
+func (r *Rule) finds() bool {
+	return r.Shapes != 0 || r.Finder != nil || r.Repeated || r.Known != nil
+}
+
+// Mask says what becomes of a selected value. One field is set.
+type Mask struct {
+	Keep, Drop bool
+	// Append may be handed pooled memory, so it is never user code.
+	Append func(dst []byte, text string) []byte
+	Call   func(context.Context, Value) (Value, error)
+}
+
+// Value is the text of a string, span or number.
+type Value struct {
+	Text   string
+	Number bool
+}
+
+// A ruleID is a position in a Set. The lower of two wins.
+type ruleID = int32
+
+const noRule ruleID = math.MaxInt32
+
+// Set is a compiled list of rules, safe for concurrent use.
+type Set struct {
+	rules []Rule
+	steps []step
+
+	keyRules   []ruleID
+	fieldRules map[vocab.Kind]ruleID
+	finds      *findList // those that look everywhere
+	shapes     detect.Kind
+	known      literals
+
+	firstFind    ruleID
+	lastRepeated ruleID // -1 if there is none
+	readsLabels  bool   // some rule goes by key or field
+	readsText    bool   // some rule may select part of a string that holds no JSON
+	hasFinders   bool   // some rule finds by more than shape
+
+	walkers sync.Pool
+}
+
+// Compile prepares rules, which the caller has validated.
+func Compile(rules []Rule) *Set {
+	s := &Set{rules: rules, fieldRules: map[vocab.Kind]ruleID{}, firstFind: noRule, lastRepeated: -1}
+	for i := range rules {
+		s.add(ruleID(i), &rules[i])
+	}
+	s.known.index()
+	s.readsLabels = len(s.keyRules)+len(s.fieldRules) > 0
+	s.readsText = s.readsLabels || s.firstFind != noRule
+	s.walkers.New = func() any { return newWalker(s) }
+	return s
+}
+
+func (s *Set) add(id ruleID, r *Rule) {
+	switch {
+	case r.Path != nil:
+		s.steps = r.Path.appendSteps(s.steps, id)
+	case r.Key != nil:
+		s.keyRules = append(s.keyRules, id)
+	case r.Field != vocab.None:
+		if _, taken := s.fieldRules[r.Field]; !taken {
+			s.fieldRules[r.Field] = id
+		}
+	default:
+		s.finds = s.finds.with(id, r)
+	}
+	if r.finds() {
+		s.firstFind = min(s.firstFind, id)
+	}
+	if r.Repeated {
+		s.lastRepeated = id
+	}
+	s.shapes |= r.Shapes
+	s.hasFinders = s.hasFinders || r.Finder != nil || r.Known != nil
+	for _, text := range r.Known {
+		s.known.add(text, id)
+	}
+}
+
+// keeps reports whether a value under this rule is left as it is.
+func (s *Set) keeps(id ruleID) bool { return id == noRule || s.rules[id].Mask.Keep }
+
+func (s *Set) drops(id ruleID) bool { return id != noRule && s.rules[id].Mask.Drop }
+
+// fieldRule returns the rule for a value that its key says is of this kind.
+func (s *Set) fieldRule(kind vocab.Kind, value string) ruleID {
+	if id, ok := s.fieldRules[kind]; ok && kind.Fits(value) {
+		return id
+	}
+	return noRule
+}

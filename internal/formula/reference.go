@@ -1,0 +1,74 @@
+// Package formula holds the fixed masks. Each appends to dst, so that the engine allocates nothing for a value.
+package formula
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+const (
+	hidden = "***"  // stands for a whole value
+	gap    = "****" // stands for part of one
+)
+
+// Redact shows nothing.
+func Redact(dst []byte, _ string) []byte { return append(dst, hidden...) }
+
+// Phone shows the first three and last four characters.
+func Phone(dst []byte, s string) []byte { return Partial(dst, s, 3, 4) }
+
+// Address shows the first six characters.
+func Address(dst []byte, s string) []byte { return Partial(dst, s, 6, 0) }
+
+// Partial shows the ends of a trimmed value, or nothing if they would be all of it.
+func Partial(dst []byte, s string, first, last int) []byte {
+	s = strings.TrimSpace(s)
+	head, tail := after(s, first), before(s, last)
+	if head >= tail {
+		return append(dst, hidden...)
+	}
+	return append(append(append(dst, s[:head]...), gap...), s[tail:]...)
+}
+
+// Email shows the start of the local part, and the domain.
+func Email(dst []byte, s string) []byte {
+	at := strings.IndexByte(s, '@')
+	if at < 0 {
+		return append(dst, hidden...)
+	}
+	head := after(s[:at], 2)
+	if head == at {
+		head = after(s[:at], 1)
+	}
+	return append(append(append(dst, s[:head]...), hidden...), s[at:]...)
+}
+
+// Name shows the first character.
+func Name(dst []byte, s string) []byte {
+	if s = strings.TrimSpace(s); s == "" {
+		return append(dst, hidden...)
+	}
+	return append(append(dst, s[:after(s, 1)]...), '*')
+}
+
+// after returns the offset after the first n characters.
+func after(s string, n int) int {
+	for i := range s {
+		if n--; n < 0 {
+			return i
+		}
+	}
+	return len(s)
+}
+
+// before returns the offset before the last n characters.
+func before(s string, n int) int {
+	i := len(s)
+	for ; n > 0 && i > 0; n-- {
+		if i--; s[i] >= utf8.RuneSelf {
+			_, size := utf8.DecodeLastRuneInString(s[:i+1])
+			i -= size - 1
+		}
+	}
+	return i
+}

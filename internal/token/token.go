@@ -1,0 +1,109 @@
+// Package token seals values into short, reversible, deterministic tokens.
+//
+// A token is "tok1_", then lower-case unpadded Base32, then "9". The 1 is the format's version. The
+// 9 is outside the Base32 alphabet, so a token ends even when letters follow it. The Base32 holds a
+// header byte (six bits of key id, a bit for "was a JSON number", a bit for "packed") and the
+// AES-SIV of the value, with the header as associated data. Packed values take four bits a character.
+package token
+
+import (
+	"encoding/base32"
+	"errors"
+	"regexp"
+	"strings"
+
+	"github.com/tink-crypto/tink-go/v2/daead/subtle"
+)
+
+const (
+	prefix     = "tok1_"
+	terminator = "9"
+
+	keyIDMask  = 0b1111_1100
+	numberFlag = 0b10
+	packedFlag = 0b01
+
+	packable = "0123456789+- ()" // the sixteenth value pads
+)
+
+// KeySize is the length of the material that NewKey takes: an AES-SIV key and a byte of key id.
+const KeySize = subtle.AESSIVKeySize + 1
+
+// ErrInvalid is the error for a token that was altered, or made under a key that is not held.
+var ErrInvalid = errors.New("a token is altered or unknown")
+
+// Pattern matches a token, and also a damaged one, so that it is refused instead of passed on.
+var Pattern = regexp.MustCompile(`(?i)tok\d_[a-z0-8]*9?`)
+
+var encoding = base32.NewEncoding("abcdefghijklmnopqrstuvwxyz234567").WithPadding(base32.NoPadding)
+
+// Key seals and opens tokens. It is safe for concurrent use.
+type Key struct {
+	id     byte
+	cipher *subtle.AESSIV
+}
+
+// NewKey takes KeySize secret bytes.
+func NewKey(material []byte) (Key, error) {
+	cipher, err := subtle.NewAESSIV(material[1:])
+	return Key{material[0] & keyIDMask, cipher}, err
+}
+
+// Seal returns the token for a string, or for the text of a JSON number.
+func (k Key) Seal(text string, number bool) (string, error) {
+	header, plain := []byte{k.id}, []byte(text)
+	if number {
+		header[0] |= numberFlag
+	}
+	if strings.Trim(text, packable) == "" {
+		header[0] |= packedFlag
+		plain = pack(text)
+	}
+	sealed, err := k.cipher.EncryptDeterministically(plain, header)
+	return prefix + encoding.EncodeToString(append(header, sealed...)) + terminator, err
+}
+
+// Open returns what was sealed in token under one of keys. Letter case does not matter.
+func Open(keys []Key, token string) (text string, number bool, err error) {
+	token = strings.ToLower(token)
+	data, err := encoding.DecodeString(strings.TrimSuffix(strings.TrimPrefix(token, prefix), terminator))
+	// Encoding again catches a change to the spare bits of the last character.
+	if err != nil || len(data) == 0 || prefix+encoding.EncodeToString(data)+terminator != token {
+		return "", false, ErrInvalid
+	}
+	for _, k := range keys {
+		if k.id != data[0]&keyIDMask {
+			continue
+		}
+		if plain, err := k.cipher.DecryptDeterministically(data[1:], data[:1]); err == nil {
+			if data[0]&packedFlag != 0 {
+				plain = unpack(plain)
+			}
+			return string(plain), data[0]&numberFlag != 0, nil
+		}
+	}
+	return "", false, ErrInvalid
+}
+
+func pack(text string) []byte {
+	packed := make([]byte, (len(text)+1)/2)
+	for i := range packed {
+		low := len(packable)
+		if 2*i+1 < len(text) {
+			low = strings.IndexByte(packable, text[2*i+1])
+		}
+		packed[i] = byte(strings.IndexByte(packable, text[2*i])<<4 | low)
+	}
+	return packed
+}
+
+func unpack(packed []byte) []byte {
+	text := make([]byte, 0, 2*len(packed))
+	for _, b := range packed {
+		text = append(text, packable[b>>4])
+		if low := int(b & 15); low < len(packable) {
+			text = append(text, packable[low])
+		}
+	}
+	return text
+}
