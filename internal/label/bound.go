@@ -130,15 +130,18 @@ func wideName(s string) int {
 // latinName returns the length of the name that starts s: its capitalised words or, in lower-case text, up to three.
 func latinName(s string, st style) int {
 	capitals, most := !unicode.IsLower(firstRune(s)), 6
-	if !capitals {
+	switch {
+	case !capitals && st.tight:
+		most = 1
+	case !capitals:
 		most = 3
 	}
 	end := 0
-	for i, words := 0, 0; words < most; words++ {
-		word := s[i:][:run(s[i:], func(r rune) bool { return isLatin(r) || unicode.IsMark(r) || strings.ContainsRune("'’@/", r) })]
+	for i, words := 0, 0; words < most; i, words = i+1, words+1 {
+		word := s[i:][:run(s[i:], isNamePart)]
 		bare := strings.TrimRight(word, ".'-")
 		lower := unicode.IsLower(firstRune(word))
-		if bare == "" || words > 0 && hasDigit(word) || vocab.Prose(bare) && (lower || words > 0 && s[i-2] == '.') {
+		if bare == "" || words > 0 && hasDigit(word) || lower && vocab.Prose(bare) {
 			break
 		}
 		if !capitals || !lower {
@@ -146,17 +149,27 @@ func latinName(s string, st style) int {
 		} else if !isParticle(word) {
 			break
 		}
-		i += len(word)
-		if words == 0 && capitals && st.alone && byteAt(s, i) == ',' {
+		if i += len(word); words == 0 && st.alone && byteAt(s, i) == ',' {
 			i++ // Smith, John
 		}
-		// A full stop ends the name unless it ends an initial or a title.
-		if byteAt(s, i) != ' ' || !capitals && st.tight || word != bare && len(bare) > 2 && bare != "Mrs" && bare != "Prof" {
+		if !nameGoesOn(word, s[i:]) {
 			break
 		}
-		i++
 	}
 	return end
+}
+
+func isNamePart(r rune) bool {
+	return isLatin(r) || unicode.IsMark(r) || strings.ContainsRune("'’@/", r)
+}
+
+// nameGoesOn reports whether rest may hold more of a name after word. A full stop ends it, unless it ends an initial or a title.
+func nameGoesOn(word, rest string) bool {
+	rest, spaced := strings.CutPrefix(rest, " ")
+	if bare, stopped := strings.CutSuffix(word, "."); spaced && stopped {
+		return (len(bare) <= 2 || bare == "Mrs" || bare == "Prof") && !vocab.Prose(rest[:run(rest, unicode.IsLetter)])
+	}
+	return spaced
 }
 
 func isParticle(word string) bool {
@@ -210,56 +223,4 @@ func latinAddress(s string, st style) int {
 func endsSentence(text, next string) bool {
 	word, found := strings.CutSuffix(text[strings.LastIndexByte(text, ' ')+1:], ".")
 	return found && len(word) > 4 && isUpper(next[0])
-}
-
-// secret returns the password or token that starts at s[start].
-func secret(s string, start int, st style) span {
-	bold := start > 0
-	for _, scheme := range [...]string{"Bearer ", "Basic ", "Token "} {
-		if len(s)-start > len(scheme) && strings.EqualFold(s[start:start+len(scheme)], scheme) {
-			start += len(scheme)
-		}
-	}
-	end := start + token(s[start:], st)
-	first := s[start:end]
-	switch {
-	case strings.Contains(first, "="): // a cookie, and the ones after it
-		for strings.HasPrefix(s[end:], "; ") && byteAt(s, end+2+run(clip(s[end+2:], longestLabel), isLatin)) == '=' && !strings.HasSuffix(first, "=") {
-			end += 2 + token(s[end+2:], st)
-		}
-	case byteAt(s, end) == ' ' && vocab.Prose(first):
-		return span{}
-	case byteAt(s, end) == ' ' && st.alone && run(first, unicode.IsLetter) == len(first) && vocab.Secret.Fits(first):
-		// A passphrase takes the words after it.
-		words := clip(s[end:], longestValue)
-		words = words[:nextLabel(words)]
-		end += len(strings.TrimRight(words[:run(words, func(r rune) bool { return r == ' ' || isLatin(r) })], " -."))
-	}
-	if bold {
-		end = start + len(strings.TrimSuffix(s[start:end], "**"))
-	}
-	return span{start, end}
-}
-
-// token returns the length of the run of characters that starts s, without the punctuation that closes it.
-func token(s string, st style) int {
-	wide, end := isWide(firstRune(s)), len(s)
-	for i, r := range s {
-		next := byteAt(s, i+1)
-		if unicode.IsSpace(r) || strings.ContainsRune("，；。、）（", r) || isWide(r) && !wide ||
-			r == '\\' && (next == 'n' || isQuote(next)) || r == '<' && next == '/' ||
-			(r == '"' || r == '\'') && !isAlnum(next) || r == '&' && st.query || r == ',' && st.item ||
-			(r == '&' || r == ';' || r == ',') && byteAt(s, i+1+run(clip(s[i+1:], 32), isLatin)) == '=' {
-			end = i
-			break
-		}
-	}
-	if st.alone && end == len(s) && !strings.HasSuffix(s, ",") && !strings.HasSuffix(s, ";") {
-		return end
-	}
-	text := strings.TrimRight(s[:end], ",;.")
-	if closer := unmatched(text); strings.Trim(text[closer:], ")]}") == "" {
-		return closer
-	}
-	return len(text)
 }

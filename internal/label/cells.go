@@ -76,3 +76,35 @@ func undecorated(text string, cell span) span {
 	}
 	return cell
 }
+
+// realign drops the empty headings and cells that come of lining columns up with extra tabs,
+// if the row in hand then matches the header.
+func (t *tables) realign() {
+	headings, values := 0, 0
+	for _, cell := range t.cells {
+		if cell.start < cell.end {
+			values++
+		}
+	}
+	for _, c := range t.columns[:min(len(t.columns), 4*values)] {
+		if c.label != "" {
+			headings++
+		}
+	}
+	if headings != values || len(t.columns) > 4*values {
+		return
+	}
+	t.ahead = t.ahead[:0]
+	cells := t.cells
+	for _, c := range t.columns {
+		for c.label != "" && cells[0].start == cells[0].end {
+			cells = cells[1:]
+		}
+		var cell span
+		if c.label != "" {
+			cell, cells = cells[0], cells[1:]
+		}
+		t.ahead = append(t.ahead, cell)
+	}
+	t.cells, t.ahead = t.ahead, t.cells
+}

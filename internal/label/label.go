@@ -29,13 +29,32 @@ func Scan(dst []Field, text string, scope vocab.Scope, wanted func(label string)
 		return dst
 	}
 	f := finder{text: text, scope: scope, wanted: wanted, fields: dst}
-	if seen&separator != 0 {
+	if seen&separator != 0 && hasSeparator(text) {
 		f.fields = scanPairs(f)
 	}
 	if seen&newline != 0 {
 		f.fields = scanTables(f)
 	}
 	return f.fields
+}
+
+// hasSeparator spares times, URLs and Chinese punctuation the scan for pairs.
+func hasSeparator(text string) bool {
+	for i := range len(text) {
+		if c := text[i]; classes[c] == separator && (c == '=' || c == '<' || isColon(text, i)) {
+			return true
+		}
+	}
+	return false
+}
+
+// isColon reports whether text[i] starts a colon that is not part of a time or a URL.
+func isColon(text string, i int) bool {
+	if text[i] != ':' {
+		return strings.HasPrefix(text[i:], wideColon)
+	}
+	time := isDigit(byteAt(text, i-1)) && isDigit(byteAt(text, i+1)) && !isLetter(byteAt(text, i-2)) && byteAt(text, i-2) != '_'
+	return !time && !strings.HasPrefix(text[i:], "://")
 }
 
 // class says what part a byte may play.

@@ -68,8 +68,7 @@ func (f *finder) wantedEnd(phrase string) (string, bool) {
 // nextLabel returns where the first label in s starts, or len(s). s follows a separator.
 func nextLabel(s string) int {
 	for i := 1; i < len(s); i++ {
-		colon := s[i] == ':' && !isDigit(s[i-1]) && !strings.HasPrefix(s[i:], "://")
-		if !colon && s[i] != '=' && !strings.HasPrefix(s[i:], wideColon) {
+		if classes[s[i]] != separator || s[i] != '=' && !isColon(s, i) {
 			continue
 		}
 		text := strings.TrimRight(s[:i], "*")

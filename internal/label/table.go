@@ -62,8 +62,12 @@ func (t *tables) table(i, end int, title string) int {
 		return i
 	case t.sideways(i, end, delimiter):
 		return t.pairs(i, delimiter, scope)
-	case t.header(scope):
+	}
+	switch interesting, complete := t.header(scope); {
+	case interesting:
 		return t.rows(i, end, delimiter)
+	case complete && !isLoose(t.text[i:end], delimiter) && (len(t.columns) > 2 || t.columns[1].term.Explains()):
+		return t.skip(end, delimiter)
 	}
 	return i
 }
@@ -92,96 +96,87 @@ func isHeading(cell string) bool {
 		!strings.Contains(cell, ": ") && (cell == "" || cell == "#" || strings.ContainsFunc(cell, unicode.IsLetter))
 }
 
-// header takes the cells in hand as a header, and reports whether any column is of interest.
-func (t *tables) header(scope vocab.Scope) bool {
+// header takes the cells in hand as a header. It reports whether any column is of interest,
+// and whether every cell is a heading.
+func (t *tables) header(scope vocab.Scope) (interesting, complete bool) {
 	headings := 0
-	for _, cell := range t.cells {
-		if isHeading(t.at(cell)) {
-			headings++
-		}
-	}
-	// A wide table may have a year or a question among its headings.
-	if headings < len(t.cells) && (headings < 2 || 2*headings < len(t.cells)) {
-		return false
-	}
 	var siblings vocab.Siblings
-	t.columns = t.columns[:0]
+	t.columns, complete = t.columns[:0], true
 	for _, cell := range t.cells {
 		var k key
 		if isHeading(t.at(cell)) {
 			k = t.key(t.at(cell))
+			headings++
 		}
+		complete = complete && k.label != ""
 		siblings.Add(k.term, "")
 		t.columns = append(t.columns, column{key: k})
 	}
-	interesting := false
 	for i := range t.columns {
 		c := &t.columns[i]
 		c.kind = scope.Kind(c.term, siblings)
 		interesting = interesting || c.kind != vocab.None || c.wanted
 	}
-	return interesting
+	// A wide table may have a year or a question among its headings.
+	return interesting && headings >= 2 && 2*headings >= len(t.cells), complete
+}
+
+// isLoose reports whether line has spaces after its commas, as a sentence does.
+func isLoose(line string, delimiter byte) bool {
+	return delimiter == ',' && strings.Contains(line, ", ") || delimiter == ';' && strings.Contains(line, "; ")
 }
 
 // rows reads the rows under the header at text[start:end], and returns their end, or start if there are none.
 func (t *tables) rows(start, end int, delimiter byte) int {
-	// A sentence has commas too, but with spaces after them.
-	loose := (delimiter == ',' || delimiter == ';') && strings.Contains(t.text[start:end], string(delimiter)+" ")
+	loose := isLoose(t.text[start:end], delimiter)
 	for done := start; ; done = end {
 		i := t.nextRow(end)
 		if i == len(t.text) {
 			return done
 		}
-		gap := strings.Count(t.text[end:i], "\n") > 1 && done > start
+		first, gap := done == start, strings.Count(t.text[end:i], "\n") > 1
 		t.cells, end = split(t.cells, t.text, i, delimiter)
 		if delimiter == '\t' && len(t.cells) != len(t.columns) {
 			t.realign()
 		}
 		ragged := len(t.cells) != len(t.columns)
-		cutOff := end == len(t.text) && done > start && !gap && !strings.Contains(t.text[i:], " ")
-		if len(t.cells) < 2 && !cutOff || loose && ragged && done == start || gap && (ragged || t.knownWords()) || t.ruled(end) && gap {
+		cutOff := end == len(t.text) && !first && !strings.Contains(t.text[i:], " ")
+		switch {
+		case len(t.cells) < 2 && !cutOff, first && loose && ragged:
+			return done
+		case gap && !first && (ragged || t.knownWords() || t.ruled(end)): // the next table
 			return done
 		}
-		for n, cell := range t.cells[:min(len(t.cells), len(t.columns))] {
-			if c := t.columns[n]; c.kind != vocab.None || c.wanted {
-				if vocab.Parse(clip(t.at(cell), longestLabel)) != c.term || c.kind == vocab.Secret && t.at(cell) != c.label || c.kind == vocab.None {
-					t.add(c.key, c.kind, cell) // and not a header repeated
-				}
-			}
+		t.row()
+	}
+}
+
+// row adds the cells in hand, unless they repeat their headings.
+func (t *tables) row() {
+	for n, cell := range t.cells[:min(len(t.cells), len(t.columns))] {
+		c := &t.columns[n]
+		// A password may well be "password".
+		if (c.kind != vocab.None || c.wanted) && (t.at(cell) != c.label || c.kind == vocab.Secret) {
+			t.add(c.key, c.kind, cell)
 		}
 	}
 }
 
-// realign drops the empty headings and cells that come of lining columns up with extra tabs,
-// if the row in hand then matches the header.
-func (t *tables) realign() {
-	headings, values := 0, 0
-	for _, cell := range t.cells {
-		if cell.start < cell.end {
-			values++
+// skip returns the end of the rows under a header of no interest, so that none is taken for a header.
+func (t *tables) skip(end int, delimiter byte) int {
+	// What seems a header may be a title, with the header under it.
+	for sure := t.knownWords() || t.ruled(end); ; sure = true {
+		i := t.nextRow(end)
+		if i == len(t.text) || hasBlankLine(t.text[end:i]) {
+			return end
 		}
-	}
-	for _, c := range t.columns[:min(len(t.columns), 4*values)] {
-		if c.label != "" {
-			headings++
+		var next int
+		t.cells, next = split(t.cells, t.text, i, delimiter)
+		if len(t.cells) != len(t.columns) || !sure && t.knownWords() {
+			return end
 		}
+		end = next
 	}
-	if headings != values || len(t.columns) > 4*values {
-		return
-	}
-	t.ahead = t.ahead[:0]
-	cells := t.cells
-	for _, c := range t.columns {
-		for c.label != "" && cells[0].start == cells[0].end {
-			cells = cells[1:]
-		}
-		var cell span
-		if c.label != "" {
-			cell, cells = cells[0], cells[1:]
-		}
-		t.ahead = append(t.ahead, cell)
-	}
-	t.cells, t.ahead = t.ahead, t.cells
 }
 
 // knownWords reports whether most cells in hand are labels that the vocabulary knows.
@@ -201,95 +196,4 @@ func (t *tables) ruled(end int) bool {
 	return strings.HasPrefix(next, "---")
 }
 
-// sideways reports whether the table whose first row is in hand has its labels beside its values.
-func (t *tables) sideways(i, end int, delimiter byte) bool {
-	width := len(t.cells)
-	if width != 2 && (width != 4 || delimiter != '|') || delimiter != '|' && strings.Contains(t.text[i:end], string(delimiter)+" ") {
-		return false
-	}
-	if !isHeading(t.at(t.cells[1])) && t.isLabel(t.cells[0]) {
-		return true
-	}
-	second := vocab.Parse(t.at(t.cells[1]))
-	if (vocab.Scope{}).Kind(second, vocab.Siblings{}) != vocab.None && t.isLabel(t.cells[0]) {
-		return false
-	}
-	// Under "Field | Description" the labels are only being talked about.
-	if second.Explains() {
-		return false
-	}
-	for range 8 {
-		if i = t.nextRow(end); i == len(t.text) {
-			break
-		}
-		end = lineEnd(t.text, i)
-		if t.ahead, _ = split(t.ahead, t.text[:end], i, delimiter); len(t.ahead) != width {
-			break
-		}
-		if t.isLabel(t.ahead[0]) {
-			return true
-		}
-	}
-	return false
-}
-
-// isLabel reports whether a cell is a label of interest.
-func (t *tables) isLabel(cell span) bool {
-	text := t.at(cell)
-	if !isHeading(text) {
-		return false
-	}
-	k := t.key(text)
-	r := record{scope: t.scope}
-	return k.wanted || r.likely(k) != vocab.None && (!k.term.Tentative() || vocab.Known(text))
-}
-
-// pairs reads the rows of labels and values from i, and returns their end.
-func (t *tables) pairs(i int, delimiter byte, scope vocab.Scope) int {
-	r, width := record{scope: scope}, len(t.cells)
-	done := i
-	for first := true; i < len(t.text); first, i = false, t.nextRow(done) {
-		var end int
-		if t.cells, end = split(t.cells, t.text, i, delimiter); len(t.cells) != width || !first && t.ruled(end) && strings.Contains(t.text[done:i], "\n\n") {
-			break
-		}
-		for n := 0; n < width; n += 2 {
-			label, value := t.at(t.cells[n]), t.at(t.cells[n+1])
-			if isHeading(label) && (!first || !vocab.Known(value)) {
-				k := t.key(strings.TrimRight(strings.TrimSuffix(label, wideColon), ":"))
-				r.siblings.Add(k.term, value)
-				t.put(&r, k, t.cells[n+1])
-			}
-		}
-		done = end
-	}
-	t.finish(&r)
-	return done
-}
-
-// list reads a table of one column, whose header is text[i:end], and returns its end, or i.
-func (t *tables) list(i, end int) int {
-	header := strings.Trim(t.text[i:end], `"| `)
-	if !isHeading(header) || strings.Count(header, " ") > 1 || strings.ContainsAny(header, "#:：") {
-		return i
-	}
-	k := t.key(header)
-	kind := t.scope.Kind(k.term, vocab.Siblings{})
-	if !k.wanted && (kind == vocab.None || k.term.Tentative()) {
-		return i
-	}
-	for done := i; ; done = end {
-		if i = t.nextRow(end); i == len(t.text) {
-			return done
-		}
-		if t.cells, end = split(t.cells, t.text, i, '|'); len(t.cells) != 1 {
-			return done
-		}
-		// One word above a paragraph is a heading, so each line must be a value and nothing more.
-		cell := t.cells[0]
-		if !k.wanted && bound(t.at(cell), kind, style{}).end < cell.end-cell.start && !strings.Contains(t.at(cell), "*") {
-			return done
-		}
-		t.add(k, kind, cell)
-	}
-}
+func hasBlankLine(s string) bool { return strings.Contains(s, "\n\n") || strings.Contains(s, "\n\r\n") }

@@ -2,8 +2,6 @@ package label
 
 import (
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/mcphook/mcphook/internal/vocab"
 )
@@ -67,7 +65,7 @@ func (p *pairs) unquoted(r *record, k key, kind vocab.Kind, i int, st style) int
 		p.budget -= v.end
 		value, after := rest[v.start:v.end], rest[v.end:]
 		switch {
-		case value == "", isMasked(value, after), isCode(value, after, k.term, kind, st),
+		case value == "", isMasked(value, after), kind == vocab.Address && isMaskedAddress(rest[v.start:]), isCode(value, after, k.term, kind, st),
 			st.whole && strings.TrimRight(clip(after, 8), " .。") != "",
 			kind == vocab.Name && k.term.Tentative() && runsOn(value, after),
 			!k.term.Fits(kind, decode(value)):
@@ -156,59 +154,4 @@ func unmatched(s string) int {
 		}
 	}
 	return len(s)
-}
-
-// isMasked reports whether value is only the part that a mask left showing.
-func isMasked(value, after string) bool {
-	runes := utf8.RuneCountInString(clip(value, 64))
-	if runes <= 12 && strings.HasPrefix(strings.TrimLeft(clip(after, 8), " ,.-()，"), "***") {
-		return true
-	}
-	stars := run(clip(after, 8), func(r rune) bool { return r == '*' })
-	return stars > 0 && (stars > 2 || runes == 1 || isAlnum(byteAt(after, stars)))
-}
-
-// runsOn reports whether what looks like a name is the start of a sentence.
-func runsOn(value, after string) bool {
-	if isWide(firstRune(after)) {
-		return nextLabel(clip(after, longestLabel)) > 0
-	}
-	next := strings.TrimPrefix(clip(after, longestLabel), " ")
-	return !strings.Contains(value, " ") && !isWide(firstRune(value)) &&
-		(unicode.IsLower(firstRune(next)) && nextLabel(next) > 0 || strings.IndexByte("!?", byteAt(after, 0)) >= 0)
-}
-
-// isCode reports whether value is a variable, a call or a type in a program.
-func isCode(value, after string, term vocab.Term, kind vocab.Kind, st style) bool {
-	n := run(value, func(r rune) bool { return r < utf8.RuneSelf && isLetter(byte(r)) || r == '_' || r == '.' || r == '$' })
-	if n == 0 {
-		return false
-	}
-	if isCall(value[n:]) || n == len(value) && isCall(after) {
-		return true
-	}
-	if n < len(value) {
-		return false
-	}
-	statement := st.assigned && !st.tight || strings.IndexByte(",;)", byteAt(after, 0)) >= 0 && !st.query
-	dots := strings.Count(strings.TrimSuffix(value, "."), ".")
-	switch {
-	case value[0] == '$':
-		return strings.ToUpper(value) == value || statement
-	case dots > 1 && !st.tight, dots > 0 && statement:
-		return kind == vocab.Secret || isLower(value[0])
-	case kind == vocab.Secret:
-		return statement && vocab.Scope{}.Kind(vocab.Parse(value), vocab.Siblings{}) == kind
-	}
-	return vocab.Parse(value) == term || st.assigned && !st.tight && isLower(value[0])
-}
-
-// isCall reports whether s starts with the arguments of a call or an index.
-func isCall(s string) bool {
-	open, next := byteAt(s, 0), byteAt(s, 1)
-	if open != '(' && open != '[' {
-		return false
-	}
-	s = strings.TrimRight(clip(s, longestValue), ",;")
-	return len(s) == 1 || isQuote(next) || s[len(s)-1] == closerOf(open) && !isDigit(next) || isLetter(next) && s[len(s)-1] != closerOf(open) && !hasDigit(s)
 }

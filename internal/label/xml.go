@@ -68,7 +68,7 @@ func (p *pairs) content(i int) (span, bool) {
 	}
 	text, after, found := strings.Cut(p.text[i:], "<")
 	// With no tag after it, <name> is more often a placeholder in a usage line.
-	cutOff := !found && p.depth > 1 && p.frames[p.depth-1].closer == '>' && !strings.Contains(text, " ")
+	cutOff := !found && p.depth > 1 && p.frames[p.depth-1].closer == '>' && !strings.Contains(p.text[i-1:], " ")
 	return trim(p.text, span{i, i + len(text)}), cutOff || strings.HasPrefix(after, "/"+p.top().key.label) ||
 		strings.HasPrefix(after, "/") && strings.Contains(clip(after, longestLabel), ":"+p.top().key.label+">")
 }

@@ -36,7 +36,8 @@ func (k Kind) Fits(value string) bool {
 	case Bank:
 		return fitsNumber(value, 6)
 	}
-	if isPlaceholder(value) {
+	// Na and No are names.
+	if isPlaceholder(value) && (k != Name || len(value) != 2 || !isUpper(value[0]) || !isLower(value[1])) {
 		return false
 	}
 	switch k {

@@ -40,29 +40,37 @@ func (s Scope) Enter(t Term) Scope {
 // Siblings is what the members of an object, or the columns of a table, say about it.
 // The zero Siblings says nothing.
 type Siblings struct {
-	person, thing bool
+	person, thing       bool // its type says so or, for a person, a member such as a birthday
+	contact, impersonal bool // it has a phone or an email; it has a member such as opening hours
 }
 
 // Add records a member. value is its string value, or "" if it has none.
 func (b *Siblings) Add(t Term, value string) {
-	// owner_email tells of the owner, not of the object.
-	own := t.qualifier == 0 || t.head.has(personal) && !t.qualifier.has(person|thing)
 	switch k := t.kind(); {
-	case t.head.has(typed) && (own || t.qualifier.has(typed) || !t.qualifier.has(kinds|thing|person)):
-		value, _, _ = strings.Cut(value, "/") // a reference, such as Patient/12
-		is := Parse(value).head
-		b.person = b.person || is.has(person) && (own || strings.EqualFold(value, "person") || strings.EqualFold(value, "patient"))
-		b.thing = b.thing || own && is.has(thing) && !is.has(which)
-	case !own:
+	case t.head.has(typed):
+		b.addType(t, value)
+	case t.qualifier != 0 && !t.qualifier.has(self): // owner_email tells of the owner
 	case t.head.has(impersonal):
-		b.thing = true
+		b.impersonal = true
 	case t.head.has(personal | name | namePart):
-		b.person = b.person || !t.head.has(handle) // first and last also turn pages
+		b.person = b.person || t.qualifier == 0 && !t.head.has(handle|person) // first and last also turn pages
 	case k == Phone, k == Email, k == ID:
-		b.person = b.person || value == "" || k.Fits(value)
+		b.contact = b.contact || value == "" || k.Fits(value)
 	case k == Address:
-		b.person = b.person || Email.Fits(value)
+		b.contact = b.contact || Email.Fits(value)
 	}
+}
+
+// addType records a member such as type: person, or reference: Patient/12.
+func (b *Siblings) addType(t Term, value string) {
+	// entity_type and resourceType are the object's own; owner_type and file_type are not.
+	if t.qualifier.has(kinds | thing | person) {
+		return
+	}
+	value, _, _ = strings.Cut(value, "/")
+	is := Parse(value).head
+	b.person = b.person || is.has(person) && (t.qualifier == 0 || is.has(self))
+	b.thing = b.thing || t.qualifier == 0 && is.has(thing) && !is.has(which)
 }
 
 // NeedsSiblings reports whether Kind depends on the siblings of key t.
@@ -84,7 +92,7 @@ func (s Scope) Kind(t Term, b Siblings) Kind {
 	case t.head.has(person):
 		return Name
 	case t.head.has(likelyName):
-		if s.owner != aThing && !t.qualifier.has(thing) || t.Tentative() {
+		if t.Tentative() || !t.qualifier.has(thing) && (s.owner != aThing || b.person || b.contact) {
 			return Name
 		}
 	case t.head.has(anyName) && t.qualifier == 0 && s.describesPerson(b):
@@ -122,5 +130,5 @@ func (s Scope) holds(t Term) bool {
 }
 
 func (s Scope) describesPerson(b Siblings) bool {
-	return !b.thing && (s.owner == aPerson || s.owner == anyone && b.person)
+	return !b.thing && (s.owner == aPerson || s.owner == anyone && (b.person || b.contact && !b.impersonal))
 }

@@ -26,6 +26,7 @@ const (
 	likelyName
 	person
 	personal
+	self
 	impersonal
 	thing
 	which
@@ -60,7 +61,7 @@ const (
 var sections = map[string]traits{
 	"phone": phone, "email": email, "address": address, "name": name, "id": id, "bank": bank,
 	"secret": secret, "tentative": tentative, "any-name": anyName, "likely-name": likelyName,
-	"person": person, "personal": personal, "impersonal": impersonal, "thing": thing, "which": which,
+	"person": person, "personal": personal, "self": self, "impersonal": impersonal, "thing": thing, "which": which,
 	"form": form, "machine": machine, "handle": handle, "switch": switched, "address-part": addressPart,
 	"name-part": namePart, "secret-part": secretPart, "wrapper": wrapper, "type": typed,
 	"names-pair": namesPair, "holds-pair": holdsPair, "names-columns": namesColumns,
