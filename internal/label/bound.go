@@ -110,9 +110,9 @@ func wideName(s string) int {
 	name := s[:run(s, func(r rune) bool { return isWide(r) || r == '·' })]
 	surname := vocab.Surname(name)
 	switch {
-	case len(name) == hanSize && byteAt(s, hanSize) == ' ': // padded, or with the surname apart
-		if given := run(s[hanSize+1:], isWide); given > 0 && given <= 2*hanSize {
-			return hanSize + 1 + given
+	case byteAt(s, len(name)) == ' ' && (len(name) == hanSize || len(name) == 2*hanSize && surname != hanSize): // the surname is apart
+		if given := run(s[len(name)+1:], isWide); given > 0 && given <= 2*hanSize {
+			return len(name) + 1 + given
 		}
 	case len(name) <= 4*hanSize, strings.Contains(name, "·"), !vocab.Name.Fits(name):
 	case surname > 0:
@@ -183,6 +183,11 @@ func isParticle(word string) bool {
 // wideAddress returns the length of the Chinese address that starts s. It goes on
 // after a space or a comma only with something that is plainly more of it.
 func wideAddress(s string) int {
+	for _, prose := range [...]string{"联系电话", "电话", "手机", "邮编", "请"} {
+		if i := strings.Index(s, prose); i > 0 && hasDigit(s[:i]) {
+			s = s[:i]
+		}
+	}
 	isBreak := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(",，、", r) }
 	end := 0
 	for i := 0; i < len(s); i = end + run(s[end:], isBreak) {

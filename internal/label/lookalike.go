@@ -30,11 +30,20 @@ func runsOn(value, after string) bool {
 		(unicode.IsLower(firstRune(next)) && nextLabel(next) > 0 || strings.IndexByte("!?", byteAt(after, 0)) >= 0)
 }
 
+// isStatement reports whether line starts a Python block, whose colon follows no label.
+func isStatement(line string) bool {
+	switch line[:run(clip(line, 8), unicode.IsLower)] {
+	case "if", "elif", "while", "for", "def", "async", "class", "with", "except":
+		return byteAt(line, run(line, unicode.IsLower)) == ' '
+	}
+	return false
+}
+
 // isCode reports whether value is a variable, a call or a type in a program.
 func isCode(value, after string, term vocab.Term, kind vocab.Kind, st style) bool {
 	n := run(value, func(r rune) bool { return r < utf8.RuneSelf && isLetter(byte(r)) || r == '_' || r == '.' || r == '$' })
 	if n < len(value) {
-		return n > 0 && isCall(value[n:])
+		return n > 0 && (isCall(value[n:]) || st.assigned && !st.tight && value[n] == '(' && isLower(value[0]))
 	}
 	return isCall(after) || isVariable(value, after, term, kind, st)
 }

@@ -12,7 +12,9 @@ func (t *tables) sideways(i, end int, delimiter byte) bool {
 	if width != 2 && (width != 4 || delimiter != '|') || isLoose(t.text[i:end], delimiter) {
 		return false
 	}
-	if !isHeading(t.at(t.cells[1])) && t.isLabel(t.cells[0]) {
+	if value := t.at(t.cells[1]); value == "" && delimiter == ',' {
+		return false // a list with an item on each line
+	} else if !isHeading(value) && t.isLabel(t.cells[0]) {
 		return true
 	}
 	second := vocab.Parse(t.at(t.cells[1]))

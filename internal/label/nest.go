@@ -42,7 +42,7 @@ func (p *pairs) pop() {
 func (p *pairs) open(i int) {
 	var k key
 	if before := p.before(i); p.text[i] != '[' && isLetter(byteAt(before, len(before)-1)) {
-		if name := before[len(strings.TrimRightFunc(before, unicode.IsLetter)):]; isUpper(name[0]) {
+		if name := before[len(strings.TrimRightFunc(before, unicode.IsLetter)):]; opening(p.text[i-len(name):]) > 0 {
 			k = key{label: name, term: vocab.Parse(name)}
 		}
 	}
@@ -100,7 +100,7 @@ func (p *pairs) block(i int) int {
 		f, line := p.top(), clip(p.text[i:p.lineEnd], longestValue)
 		inside := p.indent > f.indent
 		if (inside || f.empty) && line != "" && f.key.matters() && nextLabel(line) == len(line) {
-			i = p.value(&p.frames[p.depth-1].record, f.key, i, style{alone: true, whole: !inside})
+			i = p.value(&p.frames[p.depth-1].record, f.key, i, style{alone: inside, whole: !inside})
 		}
 		if f.empty = false; inside {
 			break
@@ -122,7 +122,7 @@ func opening(s string) int {
 			return 1
 		}
 	case '{':
-		if next != '{' && !isScheme(s[n+1:]) {
+		if next != '{' {
 			return n + 1
 		}
 	case '(':
@@ -133,10 +133,12 @@ func opening(s string) int {
 	return 0
 }
 
-// isScheme is true of what follows the brace in a password hash such as {bcrypt}$2a$10.
-func isScheme(s string) bool {
-	n := run(clip(s, 16), isLatin)
-	return n > 0 && byteAt(s, n) == '}' && byteAt(s, n+1) > ' '
+// isBracketedWord is true of a password that starts with a bracket, such as {bcrypt}$2a$10.
+func isBracketedWord(s string) bool {
+	s = clip(s, 32)
+	end := 1 + run(s[1:], func(r rune) bool { return r > ' ' && !strings.ContainsRune(`"':=,{[]}`, r) })
+	after := byteAt(s, end+1)
+	return end > 1 && (end == len(s) || classes[s[end]] == bracket && after > ' ' && after != ',' && classes[after] != bracket)
 }
 
 // bracketed enters the bracket that ends at i and, if it is a list, reads the values that start it.

@@ -124,11 +124,14 @@ func (p *pairs) labelled(k key, i int, st style) int {
 		k.term, f.named = f.named, vocab.Term{}
 	}
 	if !st.assigned && len(rest) <= 2 && strings.Trim(rest, "|>+-") == "" && rest != "-" {
+		if isStatement(p.text[p.lineStart:]) {
+			k = key{}
+		}
 		f.siblings.Add(k.term, "")
 		p.push(k, 0).empty = true
 		return i + len(rest)
 	}
-	if n := opening(rest); n > 0 {
+	if n := opening(rest); n > 0 && (f.likely(k) != vocab.Secret || !isBracketedWord(rest)) {
 		f.siblings.Add(k.term, "")
 		return p.bracketed(k, i+n)
 	}

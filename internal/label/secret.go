@@ -22,13 +22,13 @@ func secret(s string, start int, st style) span {
 		for strings.HasPrefix(s[end:], "; ") && byteAt(s, end+2+run(clip(s[end+2:], longestLabel), isLatin)) == '=' && !strings.HasSuffix(first, "=") {
 			end += 2 + token(s[end+2:], st)
 		}
-	case byteAt(s, end) == ' ' && vocab.Prose(first):
+	case byteAt(s, end) == ' ' && (vocab.Prose(first) || strings.EqualFold(first, "the")):
 		return span{}
 	case byteAt(s, end) == ' ' && st.alone && run(first, unicode.IsLetter) == len(first) && vocab.Secret.Fits(first):
 		// A passphrase takes the words after it.
 		words := clip(s[end:], longestValue)
 		words = words[:nextLabel(words)]
-		end += len(strings.TrimRight(words[:run(words, func(r rune) bool { return r == ' ' || isLatin(r) })], " -."))
+		end += len(strings.TrimRight(words[:run(words, func(r rune) bool { return ' ' <= r && r <= '~' && !strings.ContainsRune(`#(|"<\`, r) })], " -.,"))
 	}
 	if bold {
 		end = start + len(strings.TrimSuffix(s[start:end], "**"))

@@ -1,6 +1,7 @@
 package label
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -10,8 +11,9 @@ import (
 // tables finds the cells of delimited tables, by the header above them or the label beside them.
 type tables struct {
 	finder
-	cells, ahead []span // of the row in hand, and of one looked ahead to
-	columns      []column
+	cells, ahead    []span // of the row in hand, and of one looked ahead to
+	columns         []column
+	naming, holding int // the columns, such as key and value, that make each row a pair, or -1
 }
 
 type column struct {
@@ -47,7 +49,7 @@ func (t *tables) nextRow(i int) int {
 // table reads the table whose first line is text[i:end], and returns its end, or i if there is none.
 func (t *tables) table(i, end int, title string) int {
 	delimiter := delimiterOf(t.text[i:end])
-	if delimiter == 0 || t.nextRow(end) == len(t.text) {
+	if delimiter == 0 || t.nextRow(end) == len(t.text) || isCodeList(t.text[i:end], delimiter) {
 		return i
 	}
 	scope := t.scope
@@ -90,16 +92,22 @@ func delimiterOf(line string) byte {
 	return best
 }
 
+// isCodeList reports whether line is part of a program's list of arguments or items.
+func isCodeList(line string, delimiter byte) bool {
+	return isLoose(line, delimiter) && (line[len(line)-1] == delimiter || line[0] <= ' ' || line[0] == '(' || line[0] == '[')
+}
+
 // isHeading reports whether a cell could be a label rather than a value, a sentence or code.
 func isHeading(cell string) bool {
-	return len(cell) <= longestLabel && strings.Count(cell, " ") <= 4 && !strings.ContainsAny(cell, "@={}，。") &&
-		!strings.Contains(cell, ": ") && (cell == "" || cell == "#" || strings.ContainsFunc(cell, unicode.IsLetter))
+	return len(cell) <= longestLabel && strings.Count(cell, " ") <= 4 && strings.ContainsFunc(cell, unicode.IsLetter) &&
+		!strings.ContainsAny(strings.TrimSuffix(cell, ":"), `@={}:"\，。`) && cell[0] != '\'' &&
+		strings.Count(cell, "(") == strings.Count(cell, ")")
 }
 
 // header takes the cells in hand as a header. It reports whether any column is of interest,
 // and whether every cell is a heading.
 func (t *tables) header(scope vocab.Scope) (interesting, complete bool) {
-	headings := 0
+	headings, filled := 0, 0
 	var siblings vocab.Siblings
 	t.columns, complete = t.columns[:0], true
 	for _, cell := range t.cells {
@@ -108,22 +116,34 @@ func (t *tables) header(scope vocab.Scope) (interesting, complete bool) {
 			k = t.key(t.at(cell))
 			headings++
 		}
+		if cell.start < cell.end {
+			filled++
+		}
 		complete = complete && k.label != ""
 		siblings.Add(k.term, "")
 		t.columns = append(t.columns, column{key: k})
 	}
+	t.naming = slices.IndexFunc(t.columns, func(c column) bool { return c.term.NamesPair() })
+	t.holding = slices.IndexFunc(t.columns, func(c column) bool { return c.term.HoldsPair() })
+	interesting = t.naming >= 0 && t.holding >= 0
 	for i := range t.columns {
 		c := &t.columns[i]
 		c.kind = scope.Kind(c.term, siblings)
 		interesting = interesting || c.kind != vocab.None || c.wanted
 	}
 	// A wide table may have a year or a question among its headings.
-	return interesting && headings >= 2 && 2*headings >= len(t.cells), complete
+	return interesting && headings >= 2 && 2*headings >= filled, complete
 }
 
 // isLoose reports whether line has spaces after its commas, as a sentence does.
 func isLoose(line string, delimiter byte) bool {
 	return delimiter == ',' && strings.Contains(line, ", ") || delimiter == ';' && strings.Contains(line, "; ")
+}
+
+// isSentence reports whether a line under a table is prose that happens to have a comma.
+func isSentence(line string, delimiter byte) bool {
+	return isLoose(line, delimiter) && !strings.ContainsAny(line, `"@0123456789`) &&
+		strings.Count(line, string(delimiter)) == strings.Count(line, string(delimiter)+" ") && strings.Count(line, " ") > 3
 }
 
 // rows reads the rows under the header at text[start:end], and returns their end, or start if there are none.
@@ -142,7 +162,7 @@ func (t *tables) rows(start, end int, delimiter byte) int {
 		ragged := len(t.cells) != len(t.columns)
 		cutOff := end == len(t.text) && !first && !strings.Contains(t.text[i:], " ")
 		switch {
-		case len(t.cells) < 2 && !cutOff, first && loose && ragged:
+		case len(t.cells) < 2 && !cutOff, loose && ragged && (first || gap), !loose && isSentence(t.text[i:end], delimiter):
 			return done
 		case gap && !first && (ragged || t.knownWords() || t.ruled(end)): // the next table
 			return done
@@ -153,6 +173,10 @@ func (t *tables) rows(start, end int, delimiter byte) int {
 
 // row adds the cells in hand, unless they repeat their headings.
 func (t *tables) row() {
+	if min(t.naming, t.holding) >= 0 && max(t.naming, t.holding) < len(t.cells) && isHeading(t.at(t.cells[t.naming])) {
+		k := t.key(t.at(t.cells[t.naming]))
+		t.add(k, t.scope.Kind(k.term, vocab.Siblings{}), t.cells[t.holding])
+	}
 	for n, cell := range t.cells[:min(len(t.cells), len(t.columns))] {
 		c := &t.columns[n]
 		// A password may well be "password".

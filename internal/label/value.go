@@ -59,7 +59,7 @@ func (p *pairs) value(r *record, k key, i int, st style) int {
 
 // unquoted adds the value of the kind at i, and any that are listed after it. It returns their end, or i.
 func (p *pairs) unquoted(r *record, k key, kind vocab.Kind, i int, st style) int {
-	for end := i; ; i = end + len("、") {
+	for end := i; ; {
 		rest := p.rest(i, p.lineEnd)
 		v := bound(rest, kind, st)
 		p.budget -= v.end
@@ -72,10 +72,25 @@ func (p *pairs) unquoted(r *record, k key, kind vocab.Kind, i int, st style) int
 			return end
 		}
 		p.put(r, k, span{i + v.start, i + v.end})
-		if end = i + v.end; !strings.HasPrefix(after, "、") {
+		end = i + v.end
+		gap := listGap(after, kind)
+		if gap == 0 || st.item {
 			return end
 		}
+		i = end + gap
 	}
+}
+
+// listGap returns the length of what starts s, if it may part two values of the kind.
+func listGap(s string, kind vocab.Kind) int {
+	if strings.HasPrefix(s, "、") {
+		return len("、")
+	}
+	gap := run(clip(s, 4), func(r rune) bool { return strings.ContainsRune(" ,;/，", r) })
+	if kind != vocab.Phone || strings.TrimSpace(s[:gap]) == "" || !strings.ContainsAny(s[gap:][:phone(clip(s[gap:], 32))], "-+( ") {
+		return 0
+	}
+	return gap
 }
 
 // quoted returns the inside and the end of the quoted value that starts s. Its quotes may be

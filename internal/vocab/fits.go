@@ -57,10 +57,16 @@ func fitsAddress(value string) bool {
 		return true
 	case strings.Count(first, ":") > 1, c.letters == 0 && strings.Count(first, ".") == 3:
 		return false
+	case strings.IndexByte(first, '(') > 2, strings.Contains(first, `\\`), first == "An", first == "A" && count(value).upper == 1:
+		return false // a call, a pipe or a sentence
 	case len(first) < len(value):
 		return true
 	}
-	// One word is a street, a house number or an encoded address, unless it is a host, a cell or a key.
+	return fitsAddressWord(value, c)
+}
+
+// fitsAddressWord is true of a street, a house number or an encoded address, and false of a host, a cell or a key.
+func fitsAddressWord(value string, c counts) bool {
 	switch {
 	case c.letters > 0 && strings.ContainsAny(value, "+,%"):
 		return true
@@ -136,7 +142,7 @@ func looksLikeToken(value string) bool {
 	if len(value) < 8 || c.letters == 0 || c.wide > 0 || c.spaces > 1 || len(value) == 42 && strings.HasPrefix(value, "0x") {
 		return false
 	}
-	return c.digits > 0 || len(value) >= 16 && c.spaces == 0
+	return c.digits > 0 || len(value) >= 16 && c.spaces == 0 && (c.upper > 0 || !strings.ContainsAny(value, "_."))
 }
 
 // isPath is true of the file names under PWD or private_key, and false of Base64 that starts with a slash.

@@ -102,12 +102,12 @@ func TestValues(t *testing.T) {
 	for path, c := range map[string]struct{ fit, unfit string }{
 		"phone":      {"555-0101|+1 (415) 555-0142 ext. 7|１３９００００２４６８|415.555.0142|555.0101|13812345678.0", "iPhone 15|N/A|48213|0.4523456|2024-01-01|PNdeadbeef1234567"},
 		"email":      {"li@example.com|Li <li@example.com>|li%40example.com", "enabled|null|@"},
-		"address":    {"Stargatan|马当路190号|12|1, Rue Neuve|A-1203", "127.0.0.1:8080|0xab12|aa:bb:cc:dd:ee:ff|https://example.com|db.local|minikube|Sheet1!A1|121042882-38381234567890123|未知"},
+		"address":    {"Stargatan|马当路190号|12|1, Rue Neuve|A-1203", "127.0.0.1:8080|0xab12|aa:bb:cc:dd:ee:ff|https://example.com|db.local|minikube|An IPv4 address|IPv4Address(x)|Sheet1!A1|121042882-38381234567890123|未知"},
 		"first_name": {"john|du Marché|张三|Testperson-se|O'Brien|Will|Na|No", "#1001|null|octocat/hello|某某科技有限公司|Acme Inc."},
 		"user>name":  {"alice|Jane Roe", "kube-admin|read_file|Order 12|Administrator"},
 		"owner":      {"Jane Roe|Alice|张三|Jane Roe <j@example.com>", "octocat|cus_123|U023BECGF|Platform|研发中心|技术部"},
 		"password":   {"admin|123456|two words|/k3Jx9+a/b", "***|null|${PASSWORD}|<your password>|/run/secrets/db"},
-		"token":      {"ab12cd34ef", "USDT|123456789|0xdac17f958d2ee523a2206206994597c13d831ec7"},
+		"token":      {"ab12cd34ef", "USDT|color.primary.background|123456789|0xdac17f958d2ee523a2206206994597c13d831ec7"},
 		"card":       {"4111 1111 1111 1111", "card_1PgaftB7WZ01zgkW|visa|4242"},
 		"passport":   {"E12345678", "yes|2030-01-01"},
 	} {
