@@ -2,6 +2,9 @@ package label
 
 import "strings"
 
+// mostColumns is a spreadsheet's limit. It bounds the memory that a line of delimiters can take.
+const mostColumns = 16384
+
 // split returns the cells of the row at text[i], in the space of cells, and where the row ends.
 // A quoted cell may hold delimiters and line breaks.
 func split(cells []span, text string, i int, delimiter byte) ([]span, int) {
@@ -18,7 +21,7 @@ func split(cells []span, text string, i int, delimiter byte) ([]span, int) {
 		} else if next > end {
 			end = lineEnd(text, next)
 		}
-		if next < end || delimiter != '|' || cell.start < cell.end {
+		if len(cells) < mostColumns && (next < end || delimiter != '|' || cell.start < cell.end) {
 			cells = append(cells, cell)
 		}
 		if i = next + 1; i > end {
