@@ -1,0 +1,139 @@
+// Package schema loosens JSON Schemas (draft-07 to 2020-12), so that validating clients accept
+// results that a hook has changed. Bytes that need no change are copied.
+package schema
+
+import (
+	"strconv"
+
+	"github.com/mcphook/mcphook/internal/jsonscan"
+)
+
+// A node is a JSON value in a schema. Edits are recorded beside it, so reading always gives the original.
+type node struct {
+	raw      string
+	name     string // or index, in its parent
+	lead     string // from the previous sibling's end to the name, comma included
+	label    string // from the name to the value
+	parent   *node
+	children []*node
+	byName   map[string]*node // the last of each name, which is the one that validators read
+
+	links
+	edits
+}
+
+// parse reads the valid JSON at src[start].
+func parse(src string, start int) (n *node, end int) {
+	n = &node{}
+	opener := src[start]
+	if opener != '{' && opener != '[' {
+		end = jsonscan.Skip(src, start, 0)
+		n.raw = src[start:end]
+		return n, end
+	}
+	if opener == '{' {
+		n.byName = map[string]*node{}
+	}
+	end = start + 1
+	at := jsonscan.Space(src, end)
+	for src[at] != opener+2 {
+		if src[at] == ',' {
+			at = jsonscan.Space(src, at+1)
+		}
+		lead, value, name := src[end:at], at, strconv.Itoa(len(n.children))
+		if n.isObject() {
+			var nameEnd int
+			nameEnd, value = jsonscan.Name(src, at)
+			name = jsonscan.Unquote(src[at:nameEnd])
+		}
+		var child *node
+		child, end = parse(src, value)
+		child.name, child.lead, child.label, child.parent = name, lead, src[at:value], n
+		n.children = append(n.children, child)
+		if n.isObject() {
+			n.byName[name] = child
+		}
+		at = jsonscan.Space(src, end)
+	}
+	n.raw = src[start : at+1]
+	return n, at + 1
+}
+
+// The readers accept nil, which stands for an absent keyword.
+
+func (n *node) isObject() bool { return n != nil && n.byName != nil }
+
+func (n *node) isArray() bool { return n != nil && n.raw[0] == '[' }
+
+func (n *node) is(raw string) bool { return n != nil && n.raw == raw }
+
+func (n *node) get(name string) *node {
+	if n == nil {
+		return nil
+	}
+	return n.byName[name]
+}
+
+func (n *node) has(names ...string) bool {
+	for _, name := range names {
+		if n.get(name) != nil {
+			return true
+		}
+	}
+	return false
+}
+
+func (n *node) all() []*node {
+	if n == nil {
+		return nil
+	}
+	return n.children
+}
+
+// text is empty unless n is a string.
+func (n *node) text() string {
+	if n == nil || n.raw[0] != '"' {
+		return ""
+	}
+	return jsonscan.Unquote(n.raw)
+}
+
+// render appends n with its edits.
+func (n *node) render(dst []byte) []byte {
+	switch {
+	case !n.loose:
+		return append(dst, n.raw...)
+	case n.replacement != "":
+		return append(dst, n.replacement...)
+	case n.alternative != "":
+		dst = n.renderChildren(append(dst, `{"anyOf":[`...))
+		return append(dst, ","+n.alternative+"]}"...)
+	}
+	return n.renderChildren(dst)
+}
+
+func (n *node) renderChildren(dst []byte) []byte {
+	if !n.isObject() && !n.isArray() {
+		return append(dst, n.raw...)
+	}
+	dst = append(dst, n.raw[0])
+	read, empty := 1, true
+	for _, child := range n.children {
+		read += len(child.lead) + len(child.label) + len(child.raw)
+		if child.removed {
+			continue
+		}
+		lead, label := child.lead, child.label
+		if empty {
+			lead, empty = n.children[0].lead, false
+		}
+		if child.relabel != "" {
+			label = child.relabel
+		}
+		dst = child.render(append(append(dst, lead...), label...))
+	}
+	if n.addition != "" && !empty {
+		dst = append(dst, ',')
+	}
+	return append(append(dst, n.addition...), n.raw[read:]...)
+}
