@@ -23,7 +23,7 @@ type Report struct {
 type Change struct {
 	Rule          int
 	Path          Location // of the value, or of the string that the span is in
-	Label         string   // what the span sat under or after in its text, if that selected it
+	Label         string   // the column, pair or label in text that the value sat under, if any
 	Before, After string
 	Dropped       bool
 
@@ -42,7 +42,7 @@ func WithReport(ctx context.Context, r *Report) context.Context {
 // Location leads from the root of a document to a value, through any JSON in strings.
 type Location []Step
 
-// Step is a member's name, with Index -1, or an element's index.
+// Step is an element's index, or a member's name with Index -1.
 type Step struct {
 	Name  string
 	Index int
@@ -88,6 +88,13 @@ func (w *walker) note(c Change) int32 {
 func (w *walker) noteLabel(label string) {
 	if w.explain && w.err == nil {
 		w.notes[len(w.notes)-1].Label = strings.Clone(label)
+	}
+}
+
+// noteBorrowedLabel records a label that came from a column or a pair, and not from the value's own name.
+func (w *walker) noteBorrowedLabel(p *place) {
+	if w.explain && p.key != &w.noKey && !slices.Contains(w.location, Step{Name: p.key.name, Index: -1}) {
+		w.noteLabel(p.key.name)
 	}
 }
 

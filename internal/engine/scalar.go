@@ -76,13 +76,17 @@ func (w *walker) whole(text string, rule ruleID, p *place) {
 	if masked != text && w.err == nil {
 		w.edits[first].same = false
 	}
+	w.noteBorrowedLabel(p)
 }
 
 func (w *walker) ruleFor(value string, p *place) ruleID {
 	if p.kind == vocab.None {
 		return p.rule
 	}
-	return min(p.rule, w.set.fieldRule(p.kind, value))
+	if id, ok := w.set.fieldRules[p.kind]; ok && id < p.rule && p.key.term.Fits(p.kind, value) {
+		return id
+	}
+	return p.rule
 }
 
 // number masks the number at src[start:end], which makes it a string.
@@ -114,6 +118,7 @@ func (w *walker) number(start, end int, p *place) int {
 	default:
 		w.remember(text, rule)
 		w.mask(0, len(text), Value{Text: text, Number: true}, rule, rule)
+		w.noteBorrowedLabel(p)
 	}
 	if w.err != nil {
 		return stopped

@@ -116,11 +116,3 @@ func (s *Set) add(id ruleID, r *Rule) {
 func (s *Set) keeps(id ruleID) bool { return id == noRule || s.rules[id].Mask.Keep }
 
 func (s *Set) drops(id ruleID) bool { return id != noRule && s.rules[id].Mask.Drop }
-
-// fieldRule returns the rule for a value that its key says is of this kind.
-func (s *Set) fieldRule(kind vocab.Kind, value string) ruleID {
-	if id, ok := s.fieldRules[kind]; ok && kind.Fits(value) {
-		return id
-	}
-	return noRule
-}

@@ -1,0 +1,58 @@
+package policy
+
+import (
+	"context"
+	"slices"
+
+	"github.com/mcphook/mcphook/internal/engine"
+	"github.com/mcphook/mcphook/internal/rulesfile"
+)
+
+// Record is what a policy did during one hook call.
+type Record struct {
+	AuditID string
+	Hits    []Hit // a rule may appear more than once
+
+	// Explain asks for Changes, which hold payload values and must never be logged.
+	Explain bool
+	Changes []Change
+}
+
+// Used reports whether a rule, as the author wrote it, selected anything or acted.
+func (r *Record) Used(written *rulesfile.Source) bool {
+	return slices.ContainsFunc(r.Hits, func(h Hit) bool { return h.Written == written })
+}
+
+// Hit counts the values that a mask rule selected, or the times that a block acted.
+type Hit struct {
+	Source  *rulesfile.Source
+	Written *rulesfile.Source // as in rulesfile.Entry
+	Count   int
+}
+
+// Change is a selected value, with its rule and the piece of the reply that it was in.
+type Change struct {
+	engine.Change
+	Source        *rulesfile.Source
+	Piece, Masked []byte
+}
+
+type recordKey struct{}
+
+// WithRecord has the callbacks that run under ctx fill in r.
+func WithRecord(ctx context.Context, r *Record) context.Context {
+	return context.WithValue(ctx, recordKey{}, r)
+}
+
+// RecordOf returns the Record that ctx carries, or a spare one.
+func RecordOf(ctx context.Context) *Record {
+	if r, ok := ctx.Value(recordKey{}).(*Record); ok {
+		return r
+	}
+	return &Record{}
+}
+
+func acted(ctx context.Context, b *rulesfile.Block) {
+	r := RecordOf(ctx)
+	r.Hits = append(r.Hits, Hit{b.Source, b.Source, 1})
+}

@@ -1,0 +1,202 @@
+package rulesfile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/goccy/go-yaml"
+	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/parser"
+	"github.com/goccy/go-yaml/token"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// A node is a YAML value with its line. Scalars keep their text, so 01012345678 is never read as a number.
+type node struct {
+	line   int
+	kind   kind
+	text   string
+	quoted bool
+	keys   []*node // of a mapping
+	values []*node // of a mapping or list
+	size   int     // in nodes, with aliases expanded
+}
+
+type kind int
+
+const (
+	null kind = iota
+	scalar
+	list
+	mapping
+)
+
+const (
+	// Aliases can make a small file stand for a huge one.
+	maxNodes = 2 << 20
+	// The YAML parser takes quadratic time on deep brackets.
+	maxBrackets = 512
+
+	noRules = `there are no rules, so nothing would be masked; run "userhook init" for a start, or leave --rules out to use the built-in rules`
+)
+
+func (d *decoder) parse(data []byte) *node {
+	text := d.decodeText(data)
+	if d.err != nil {
+		return nil
+	}
+	parsed, err := parser.ParseBytes(text, 0)
+	if err != nil {
+		d.syntaxError(err, strings.Split(string(text), "\n"))
+		return nil
+	}
+	root := &node{line: 1}
+	for _, doc := range parsed.Docs {
+		if doc.Body == nil || doc.Body.Type() == ast.DirectiveType {
+			continue
+		}
+		next := d.convert(doc.Body, map[string]*node{})
+		if root.kind != null {
+			d.fail(next, "a second YAML document starts here; put all rules in one, without ---")
+		}
+		root = next
+	}
+	return root
+}
+
+func (d *decoder) decodeText(data []byte) []byte {
+	if len(data) > maxFileBytes {
+		d.fail(&node{line: 1}, "the file is over %d MiB; is it really a rules file?", maxFileBytes>>20)
+		return nil
+	}
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
+	at, depth := &node{}, 0
+	for line := range bytes.Lines(text) {
+		at.line++
+		if err != nil || !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
+			d.fail(at, "this is not UTF-8 text; save the file as UTF-8")
+		}
+		for _, c := range line {
+			if c == '[' || c == '{' {
+				depth++
+			} else if c == ']' || c == '}' {
+				depth--
+			}
+			if depth > maxBrackets {
+				d.fail(at, "brackets are nested more than %d deep", maxBrackets)
+			}
+		}
+		if oddIndent.Match(line) {
+			d.fail(at, "the indentation has a no-break or full-width space, which YAML reads as text; retype it with plain spaces")
+		}
+	}
+	return text
+}
+
+var (
+	oddIndent   = regexp.MustCompile(`^[ -]*[\x{A0}\x{3000}][\s\x{A0}\x{3000}]*(?:- |-\x{A0}|[a-z_]+:)`)
+	needsQuotes = regexp.MustCompile(`(?:^|[:,\[-]\s*)((?:\$|[\pL_][^\s:,"'\[\]{}]*)[^\s,"'\[{}]*\[[^,}]*\][^\s,\]}]*|\*[^\s,\]}]*|[^:,"'{}]*\$\{\w+\})`)
+)
+
+func (d *decoder) syntaxError(err error, lines []string) {
+	at, message := &node{line: 1}, err.Error()
+	if located, ok := errors.AsType[yaml.Error](err); ok {
+		at.line, message = located.GetToken().Position.Line, located.GetMessage()
+	}
+	var line string
+	if at.line >= 1 && at.line <= len(lines) {
+		line = lines[at.line-1]
+	}
+	switch unquoted := needsQuotes.FindStringSubmatch(line); {
+	case strings.Contains(message, "\t"):
+		message = "YAML is indented with spaces, not tabs"
+	case strings.Contains(message, "escape"):
+		message += `; put text with a backslash in single quotes, as in 'EMP-\d{6}'`
+	case strings.Contains(message, "already defined"):
+		message += "; merge the two"
+	case unquoted != nil:
+		message += `; add quotes around values with * [ ] { } or ": ", as in "` + strings.TrimSpace(unquoted[1]) + `"`
+	default:
+		message += "; check the indentation, brackets and quotes" + typingHint(line)
+	}
+	d.fail(at, "%s", message)
+}
+
+// typingHint names the characters that input methods and word processors put in place of YAML's.
+func typingHint(text string) string {
+	if i := strings.IndexAny(text, "：，｛｝［］“”‘’\u00a0\u3000"); i >= 0 {
+		r, _ := utf8.DecodeRuneInString(text[i:])
+		return fmt.Sprintf("; %#U is not the ASCII character that YAML needs", r)
+	}
+	return ""
+}
+
+func (d *decoder) convert(from ast.Node, anchors map[string]*node) *node {
+	at := from.GetToken()
+	n := &node{line: at.Position.Line, kind: scalar, text: at.Value, size: 1}
+	switch from := from.(type) {
+	case *ast.NullNode:
+		n.kind, n.text = null, ""
+	case *ast.StringNode:
+		n.text, n.quoted = from.Value, at.Type == token.SingleQuoteType || at.Type == token.DoubleQuoteType
+	case *ast.LiteralNode:
+		n.text, n.quoted = from.Value.Value, true
+	case *ast.TagNode:
+		if at.Value != "!!str" {
+			d.fail(n, "YAML reads %s as a tag; add quotes", at.Value)
+		}
+		n.text, n.quoted = d.convert(from.Value, anchors).text, true
+	case *ast.AnchorNode:
+		n = d.convert(from.Value, anchors)
+		anchors[from.Name.GetToken().Value] = n
+	case *ast.AliasNode:
+		name := from.Value.GetToken().Value
+		if target := anchors[name]; target != nil {
+			return target
+		}
+		d.fail(n, `YAML reads *%s as an alias; add quotes: "*%s"`, name, name)
+	case *ast.SequenceNode:
+		n.kind = list
+		for _, item := range from.Values {
+			n.add(d.convert(item, anchors))
+		}
+	case *ast.MappingNode:
+		n.kind = mapping
+		for _, member := range from.Values {
+			n.keys = append(n.keys, d.convert(member.Key, anchors))
+			n.add(d.convert(member.Value, anchors))
+		}
+	}
+	if n.size > maxNodes {
+		d.fail(n, "with its aliases expanded, the file is too large")
+		return &node{line: n.line}
+	}
+	return n
+}
+
+func (n *node) add(value *node) {
+	n.values, n.size = append(n.values, value), n.size+value.size
+}
+
+// String gives the node on one line, to name a rule by.
+func (n *node) String() string {
+	parts := make([]string, len(n.values))
+	for i, value := range n.values {
+		if parts[i] = value.String(); n.kind == mapping {
+			parts[i] = n.keys[i].text + ": " + parts[i]
+		}
+	}
+	switch n.kind {
+	case mapping:
+		return "{" + strings.Join(parts, ", ") + "}"
+	case list:
+		return "[" + strings.Join(parts, ", ") + "]"
+	}
+	return n.text
+}

@@ -1,0 +1,120 @@
+package trial
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+
+	"github.com/mcphook/mcphook/internal/gateway"
+	"github.com/mcphook/mcphook/internal/jsonscan"
+	"github.com/mcphook/mcphook/internal/policy"
+	"github.com/mcphook/mcphook/internal/rulesfile"
+	"github.com/mcphook/mcphook/sdk"
+)
+
+// Results are those of a rules file's tests.
+type Results struct {
+	Tests       []TestResult
+	Unexercised []*rulesfile.Source
+}
+
+// TestResult has a Failure, which quotes the test's values, unless the test passed.
+type TestResult struct {
+	Source  *rulesfile.Source
+	Failure string
+}
+
+// Failed returns the tests that failed.
+func (r Results) Failed() []TestResult {
+	return slices.DeleteFunc(slices.Clone(r.Tests), func(t TestResult) bool { return t.Failure == "" })
+}
+
+// RunTests checks a rules file and runs its tests, with a throwaway key and no environment.
+func RunTests(ctx context.Context, text rulesfile.Text) (Results, error) {
+	env := rulesfile.Offline()
+	p, err := policy.Load(text, env)
+	if err != nil {
+		return Results{}, err
+	}
+	p = p.WithoutAuditID()
+	var results Results
+	var record policy.Record
+	for _, test := range p.File.Tests {
+		if err := expandTest(ctx, &test, env.Keys); err != nil {
+			return Results{}, err
+		}
+		seen, err := call(ctx, p, test, &record)
+		if err != nil {
+			return Results{}, err
+		}
+		results.Tests = append(results.Tests, TestResult{test.Source, judge(test, seen)})
+	}
+	results.Unexercised = slices.DeleteFunc(p.File.Rules(), record.Used)
+	return results, nil
+}
+
+// exchange is what both ends of a call saw.
+type exchange struct {
+	arguments json.RawMessage // as the tool got them
+	reply     []byte          // as the client got it
+	denied    bool
+	refusal   error
+}
+
+func call(ctx context.Context, p *policy.Policy, test rulesfile.Test, record *policy.Record) (seen exchange, err error) {
+	hook, err := newHandler(p, func(_ context.Context, r sdk.Report) error {
+		if seen.denied = seen.denied || r.Outcome == sdk.Denied; r.Outcome != sdk.Passed && r.Outcome != sdk.Changed {
+			seen.refusal = refusal(r)
+		}
+		return nil
+	})
+	if err != nil {
+		return seen, err
+	}
+	hosts := map[string]http.Handler{
+		"hook": http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			hook.ServeHTTP(w, r.WithContext(policy.WithRecord(r.Context(), record)))
+		}),
+		"tool": http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			var request struct {
+				Params struct{ Arguments json.RawMessage }
+			}
+			if json.NewDecoder(r.Body).Decode(&request) == nil {
+				seen.arguments = request.Params.Arguments
+			}
+			w.Header().Set("Content-Type", "application/json")
+			_, _ = io.WriteString(w, toolReply(test.Result))
+		}),
+	}
+	proxy, err := gateway.New(gateway.Options{
+		Upstream: "http://tool/mcp", Hooks: gateway.AllEvents("http://hook/hook", nil),
+		Server: cmp.Or(test.Server, p.File.OnlyServer()), Transport: gateway.InMemory(hosts),
+	})
+	if err != nil {
+		return seen, err
+	}
+	request := httptest.NewRequestWithContext(ctx, http.MethodPost, "/mcp", bytes.NewReader(callRequest("1", cmp.Or(test.Tool, unnamed), test.Args)))
+	request.Header = test.Caller.Clone()
+	request.Header.Set("Content-Type", "application/json")
+	reply := httptest.NewRecorder()
+	proxy.ServeHTTP(reply, request)
+	if seen.reply = reply.Body.Bytes(); reply.Code != http.StatusOK {
+		return seen, fmt.Errorf("%s: the call failed with status %d", test.Source, reply.Code)
+	}
+	return seen, nil
+}
+
+// toolReply answers as servers do: text alone, or data both as text and as structuredContent.
+func toolReply(result json.RawMessage) string {
+	const reply = `{"jsonrpc":"2.0","id":1,"result":{"content":[{"type":"text","text":%s}]%s}}`
+	if result == nil || result[0] == '"' {
+		return fmt.Sprintf(reply, cmp.Or(string(result), `""`), "")
+	}
+	return fmt.Sprintf(reply, jsonscan.AppendQuoted(nil, string(result)), `,"structuredContent":`+string(result))
+}

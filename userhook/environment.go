@@ -1,0 +1,33 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/mcphook/mcphook/internal/rulesfile"
+	"github.com/mcphook/mcphook/maskers"
+)
+
+// realEnv gives a rules file the process's key and variables.
+func realEnv() (rulesfile.Env, error) {
+	env := rulesfile.Env{Lookup: os.LookupEnv}
+	list := os.Getenv("MCPHOOK_KEY")
+	if list == "" {
+		return env, nil
+	}
+	var err error
+	if env.Keys, err = maskers.ParseKeys(list); err != nil {
+		return env, fmt.Errorf(`MCPHOOK_KEY: %w; make one with "userhook keygen"`, err)
+	}
+	return env, nil
+}
+
+func hookTokens() (tokens []string) {
+	for token := range strings.SplitSeq(os.Getenv("MCPHOOK_TOKEN"), ",") {
+		if token = strings.TrimSpace(token); token != "" {
+			tokens = append(tokens, token)
+		}
+	}
+	return tokens
+}

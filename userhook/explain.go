@@ -1,0 +1,72 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strconv"
+
+	"golang.org/x/term"
+
+	"github.com/mcphook/mcphook/internal/rulesfile"
+	"github.com/mcphook/mcphook/internal/trial"
+)
+
+// explain quotes whatever comes from the sample, so that it cannot drive the terminal.
+func explain(w io.Writer, colours palette, file *rulesfile.File, sample trial.Sample, masked trial.Masked) {
+	fmt.Fprintf(w, "\nRead as %s. Values selected: %d.\n", sample.Form, len(masked.Changes))
+	for _, c := range masked.Changes {
+		where := strconv.QuoteToGraphic(c.Path.String())
+		if where = where[1 : len(where)-1]; c.Label != "" {
+			where += fmt.Sprintf(" (under %q)", c.Label)
+		}
+		outcome := fmt.Sprintf("%s -> %s", colours.paint(red, strconv.Quote(c.Before)), colours.paint(green, strconv.Quote(c.After)))
+		if c.Dropped {
+			outcome = colours.paint(red, strconv.Quote(c.Before)) + " dropped"
+		} else if c.Before == c.After {
+			outcome = strconv.Quote(c.Before) + " kept"
+		}
+		fmt.Fprintf(w, "%s  %s  %s\n", colours.paint(bold, where), outcome, colours.paint(faint, c.Source.String()+" "+c.Source.Text))
+	}
+	var idle []*rulesfile.Source
+	for _, b := range file.Blocks {
+		for _, e := range b.Mask {
+			if !masked.Used(e.Written) {
+				idle = append(idle, e.Written)
+			}
+		}
+	}
+	listRules(w, colours, "Rules that matched nothing:", slices.Compact(idle))
+}
+
+func listRules(w io.Writer, colours palette, heading string, rules []*rulesfile.Source) {
+	if len(rules) > 0 {
+		fmt.Fprintln(w, colours.paint(yellow, heading))
+	}
+	for _, rule := range rules {
+		fmt.Fprintf(w, "  %s %s\n", rule, rule.Text)
+	}
+}
+
+// A palette is true if colours are wanted.
+type palette bool
+
+const (
+	bold   = "1"
+	faint  = "2"
+	red    = "31"
+	green  = "32"
+	yellow = "33"
+)
+
+func paletteFor(out *os.File) palette {
+	return palette(term.IsTerminal(int(out.Fd())) && os.Getenv("NO_COLOR") == "")
+}
+
+func (p palette) paint(style, text string) string {
+	if !p {
+		return text
+	}
+	return "\x1b[" + style + "m" + text + "\x1b[0m"
+}

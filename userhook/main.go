@@ -1,0 +1,46 @@
+// Command userhook masks personal data in MCP tool results, as a hook for AgentRun's MCP proxy.
+package main
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+)
+
+// version is set when a release is built.
+var version string
+
+type cli struct {
+	Version kong.VersionFlag `help:"Print the version."`
+
+	Serve  serveCommand  `cmd:"" default:"withargs" help:"Serve the hook. This is the default command."`
+	Mask   maskCommand   `cmd:"" help:"Print a file or standard input masked."`
+	Test   testCommand   `cmd:"" help:"Check a rules file and run its tests."`
+	Init   initCommand   `cmd:"" help:"Print a starting rules file."`
+	Keygen keygenCommand `cmd:"" help:"Print a new key."`
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // so that a second signal ends the process at once
+	parsed := kong.Parse(&cli{},
+		kong.Name("userhook"),
+		kong.Description("Masks personal data in MCP tool results, as a hook for AgentRun's MCP proxy.\n\n"+
+			"Secrets come only from the variables MCPHOOK_TOKEN and MCPHOOK_KEY, each a comma-separated list while rotating, newest first."),
+		kong.Vars{"version": "userhook " + buildVersion()},
+		kong.BindTo(ctx, (*context.Context)(nil)),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+	)
+	parsed.FatalIfErrorf(parsed.Run())
+}
+
+func buildVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		return info.Main.Version
+	}
+	return version
+}

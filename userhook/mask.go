@@ -1,0 +1,91 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/mcphook/mcphook/internal/policy"
+	"github.com/mcphook/mcphook/internal/rulesfile"
+	"github.com/mcphook/mcphook/internal/trial"
+)
+
+type maskCommand struct {
+	Rules   string            `env:"MCPHOOK_RULES" placeholder:"FILE" help:"Rules file. Without one, the built-in rules apply."`
+	Tool    string            `placeholder:"NAME" help:"The tool that gave the sample, for blocks with tools."`
+	Server  string            `placeholder:"NAME" help:"The server that gave it, if the file names several."`
+	Caller  map[string]string `placeholder:"HEADER=VALUE" help:"A request header, for blocks with caller."`
+	Explain bool              `help:"List each change, and each rule that matched nothing, on standard error."`
+	File    string            `arg:"" optional:"" help:"The sample. The default is standard input."`
+}
+
+func (*maskCommand) Help() string {
+	return `The sample may be tool data, a tool result, a JSON-RPC reply, an SSE capture or plain text, and is printed in the same form with no audit ID. For a whole hook payload, its response body is printed.
+
+Example:
+
+    echo '{"phone": "13812345678"}' | userhook mask --explain`
+}
+
+func (c *maskCommand) Run(ctx context.Context) error {
+	p, err := c.policy()
+	if err != nil {
+		return err
+	}
+	sample, err := readSample(ctx, c.File)
+	if err != nil {
+		return err
+	}
+	masked, err := trial.Mask(ctx, p, trial.Call{Server: c.Server, Tool: c.Tool, Caller: c.Caller}, sample, c.Explain)
+	if err != nil {
+		return err
+	}
+	if _, err := os.Stdout.Write(masked.Output); err != nil {
+		return err
+	}
+	if c.Tool == "" && sample.Form != trial.Payload && slices.ContainsFunc(p.File.Blocks, masksByTool) {
+		fmt.Fprintln(os.Stderr, "userhook: note: blocks with tools were left out; name the tool with --tool")
+	}
+	if c.Explain {
+		explain(os.Stderr, paletteFor(os.Stderr), p.File, sample, masked)
+	} else if sample.Form == trial.BrokenJSON {
+		fmt.Fprintf(os.Stderr, "userhook: note: the sample was read as %s\n", sample.Form)
+	}
+	return nil
+}
+
+func masksByTool(b *rulesfile.Block) bool { return b.Tools != nil && b.Mask != nil }
+
+// policy uses the real key, so that tokens are the real ones, but needs none of the variables in header rules.
+func (c *maskCommand) policy() (*policy.Policy, error) {
+	env, err := realEnv()
+	if err != nil {
+		return nil, err
+	}
+	env.Lookup = rulesfile.Offline().Lookup
+	text, err := rulesfile.Read(c.Rules)
+	if err != nil {
+		return nil, err
+	}
+	return policy.Load(text, env)
+}
+
+func readSample(ctx context.Context, path string) (trial.Sample, error) {
+	file := os.Stdin
+	if path != "" && path != "-" {
+		var err error
+		if file, err = os.Open(path); err != nil {
+			return trial.Sample{}, err
+		}
+		defer file.Close()
+	}
+	// A read from a terminal cannot be cancelled.
+	defer context.AfterFunc(ctx, func() { os.Exit(1) })()
+	sample, err := trial.ReadSample(file)
+	if err != nil {
+		return sample, fmt.Errorf("%s: %w", cmp.Or(path, "standard input"), err)
+	}
+	return sample, nil
+}
