@@ -268,14 +268,16 @@ func (r Reach) MasksText(text string) bool {
 
 // MasksFormat reports whether a string of this JSON Schema format may change.
 func (r Reach) MasksFormat(format string) bool {
-	switch format {
-	case "date", "date-time", "time", "duration", "uuid":
-		// No detector or label fits these, but a value that is masked elsewhere can be part of one.
-		return r.whole() || r.field(func(vocab.Kind, ruleID) bool { return true }) ||
-			r.finder(func(rule *Rule) bool { return rule.Shapes == 0 })
+	shapes, plain := plainFormats[format]
+	if !plain {
+		return r.Reached()
 	}
-	return r.Reached()
+	return r.whole() || r.field(func(vocab.Kind, ruleID) bool { return true }) ||
+		r.finder(func(rule *Rule) bool { return rule.Shapes == 0 || rule.Shapes&shapes != 0 })
 }
+
+// plainFormats hold no JSON and no label, and only these shapes. A copy of a masked value can be part of any.
+var plainFormats = map[string]detect.Kind{"date": 0, "date-time": 0, "time": 0, "uuid": detect.Card | detect.IBAN}
 
 // Renames reports whether a finder changes this member name. It takes no name for a copy of a masked value.
 func (r Reach) Renames(name string) bool {

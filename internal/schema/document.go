@@ -12,8 +12,8 @@ import (
 const (
 	// No model could read a larger schema, and its tree takes some fifty times its size.
 	maxSize = 1 << 20
-	// A definition is read once for each kind of place that uses it. Real schemas take under a step a byte.
-	baseSteps, stepsPerByte = 20_000, 4
+	// A definition is read once for each kind of place that uses it. The work allowed is a step a byte, and these.
+	spareSteps = 50_000
 )
 
 // links place a node among the schemas of its document.
@@ -45,7 +45,7 @@ func edit(schema []byte, change func(*document)) ([]byte, error) {
 		return permissive(src, start), nil
 	}
 	root, end := parse(src, start)
-	d := &document{root: root, named: map[string]*node{"": root}, steps: baseSteps + stepsPerByte*len(src)}
+	d := &document{root: root, named: map[string]*node{"": root}, steps: len(src) + spareSteps}
 	d.link()
 	change(d)
 	if d.steps < 0 {

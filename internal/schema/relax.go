@@ -75,7 +75,7 @@ func (r *relaxer[P]) visit(n *node, p P) {
 }
 
 func (r *relaxer[P]) relax(n *node, p P) {
-	if !r.spend(len(n.children)) || !r.changes(n, p) {
+	if !r.spend(len(n.children)+len(n.get("type").all())) || !r.changes(n, p) {
 		return
 	}
 	if n.isOpaque() {
@@ -193,7 +193,7 @@ func (r *relaxer[P]) renames(p P, name string) bool { return !r.spend(len(name)/
 
 // loses reports whether a member may be gone from an object, at least under this name.
 func (r *relaxer[P]) loses(p P, name string) bool {
-	return !r.spend(1) || p.Member(name).Drops() || r.renames(p, name)
+	return !r.spend(1) || r.renames(p, name) || p.Member(name).Drops()
 }
 
 func (r *relaxer[P]) requirements(n *node, p P) {
@@ -201,11 +201,12 @@ func (r *relaxer[P]) requirements(n *node, p P) {
 	n.get("required").removeIf(lost)
 	for _, keyword := range [...]string{"dependentRequired", "dependentSchemas", "dependencies"} {
 		for _, dependent := range n.get(keyword).all() {
-			if !r.spend(1) {
+			switch {
+			case !r.spend(1):
 				return
-			} else if dependent.isArray() {
+			case dependent.isArray():
 				dependent.removeIf(lost)
-			} else if r.loses(p, dependent.name) {
+			case r.loses(p, dependent.name):
 				n.forget()
 			}
 		}
