@@ -137,7 +137,7 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		share.Release()
 		_, _ = io.CopyN(io.Discard, peer, maxDiscard) // a sender that fails here misses only its refusal
 	}
-	wire.write(peer)
+	wire.write(&admit.Pace{Writer: w})
 }
 
 // decide runs the hooks on a payload and fills in the report. The reply may use the payload's memory.

@@ -1,0 +1,172 @@
+package sdk_test
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/mcphook/mcphook/sdk"
+)
+
+func setting(name string, value any) sdk.Hook {
+	return before(func(e *sdk.PreCallTool) error { return e.SetArgument(name, value) })
+}
+
+func deleting(name string) sdk.Hook {
+	return before(func(e *sdk.PreCallTool) error { e.DeleteArgument(name); return nil })
+}
+
+func rewritingArguments(r sdk.Rewriter) sdk.Hook {
+	return sdk.Hook{PreCallTool: func(ctx context.Context, e *sdk.PreCallTool) error { return e.RewriteArguments(ctx, r) }}
+}
+
+func TestReadingARequest(t *testing.T) {
+	p := pre(callWith(`{"s":"a\u00e9","n":12345678901234567890,"b":true,"o":{},"Path":"/"},"_meta":{"m":[1]}`)).asking(headers{"x-role": "admin"})
+	var seen []string
+	got := send(t, p, before(func(e *sdk.PreCallTool) error {
+		var arguments struct{ S string }
+		err := e.DecodeArguments(&arguments)
+		seen = []string{
+			e.Server, e.Region, e.Tool, e.Header.Get("X-Role"), arguments.S, string(e.Meta("m")), string(e.Meta("none")),
+			e.Argument("s"), e.Argument("n"), e.Argument("b"), e.Argument("o"), e.Argument("none"), e.Argument("path"),
+		}
+		return err
+	}))
+	equal(t, "seen", seen, []string{"orderdesk", "cn-hangzhou", "get_order", "admin", "aé", "[1]", "", "aé", "12345678901234567890", "true", "", "", "/"})
+	equal(t, "reply", got.raw, "{}")
+	equal(t, "outcome", got.report.Outcome, sdk.Passed)
+}
+
+func TestEditingArguments(t *testing.T) {
+	for _, c := range []struct {
+		arguments string
+		hook      sdk.Hook
+		want      string
+	}{
+		{`{ "a" : 1.50 }`, setting("b.c", "<\"\n"), `{ "a" : 1.50,"b.c":"<\"\n" }`},
+		{`{"Tenant":1,"tenant":2,"TENANT":3,"z":4}`, setting("tenant", json.RawMessage(" [1.0]\n")), `{"tenant":[1.0],"z":4}`},
+		{`{"\u212Aey":1}`, setting("key", map[string]string{"a": "<"}), `{"key":{"a":"<"}}`},
+		{`null`, setting("a", nil), `{"a":null}`},
+		{`{"a":1,"A":2,"b":3}`, deleting("a"), `{"b":3}`},
+		{`{"a":["MARKER"], "b":1}`, rewritingArguments(replacing(marker, "x")), `{"a":["x"], "b":1}`},
+		{`{}`, before(func(e *sdk.PreCallTool) error { return e.SetMeta("a/b", 1) }), `{},"_meta":{"a/b":1}`},
+	} {
+		got := send(t, pre(callWith(c.arguments)).asking(headers{"Content-Length": "1"}), c.hook)
+		equal(t, c.arguments, got.Request, side{Body: []byte(callWith(c.want))})
+	}
+	bare := `{"id":2,"method":"tools/call","params":{"name":"a"}}`
+	equal(t, "no edit", send(t, pre(bare), deleting("a"), rewritingArguments(replacing("x", "y"))).raw, "{}")
+	equal(t, "same value", send(t, pre(callWith(`{"a":1}`)), setting("a", 1)).raw, "{}")
+	got := send(t, pre(gzipped(bare)).asking(headers{"Content-Encoding": "gzip", "A": "b"}), setting("a", "x"), rewritingArguments(replacing("x", "y")), setting("b", 2))
+	equal(t, "in order", got.Request, side{Headers: headers{"A": "b"}, Body: []byte(strings.Replace(bare, `"a"`, `"a","arguments":{"a":"y","b":2}`, 1))})
+
+	wantRefusal(t, send(t, pre(callRequest), setting("a", json.RawMessage("{"))), "hook_error")
+	wantRefusal(t, send(t, pre(callRequest), rewritingArguments(replacing("{}", "[]"))), "bad_edit")
+}
+
+func TestReadingAnArgumentThatHasATwinRefuses(t *testing.T) {
+	p := pre(callWith(`{"path":"/tmp","PATH":"/etc"}`))
+	reading := before(func(e *sdk.PreCallTool) error { e.Argument("path"); return nil })
+	wantRefusal(t, send(t, p, reading), "ambiguous_request")
+	equal(t, "unread", send(t, p).report.Outcome, sdk.Passed)
+	equal(t, "read and set", send(t, p, reading, setting("path", "/")).report.Outcome, sdk.Changed)
+}
+
+func TestEditedHeadersGoBackWhole(t *testing.T) {
+	p := pre(callRequest).asking(headers{"cookie": "a", "content-length": "9", "accept": "*/*", "x-a": "1", "X-A": "2"})
+	editing := func(edit func(http.Header)) sdk.Hook {
+		return before(func(e *sdk.PreCallTool) error { edit(e.Header); return nil })
+	}
+	equal(t, "untouched", send(t, p, editing(func(h http.Header) { h.Set("Cookie", "a") })).raw, "{}")
+	got := send(t, p, editing(func(h http.Header) { h.Del("Accept"); h.Add("Cookie", "b") }))
+	equal(t, "edited", got.Request, side{Headers: headers{"Cookie": "a; b", "X-A": "2, 1"}, Body: []byte{}})
+	got = send(t, p, before(func(e *sdk.PreCallTool) error { e.Header = nil; return nil }))
+	equal(t, "emptied", got.Request.Headers, headers{"Content-Type": "application/json"})
+	wantRefusal(t, send(t, p, editing(func(h http.Header) { h.Set("A", "b\r\nC: d") })), "bad_edit")
+
+	got = send(t, pre(listRequest).as("PRE_LIST_TOOLS"), sdk.Hook{PreListTools: func(_ context.Context, e *sdk.PreListTools) error {
+		e.Header.Set("X-Server", e.Server)
+		return nil
+	}})
+	equal(t, "listing", got.Request.Headers, headers{"X-Server": "orderdesk"})
+}
+
+func TestRenaming(t *testing.T) {
+	rename := before(func(e *sdk.PreCallTool) error { e.Tool = "查单"; return nil })
+	got := send(t, pre(callRequest).asking(headers{"mcp-name": "get_order"}), rename)
+	equal(t, "request", got.Request, side{Headers: headers{"Mcp-Name": "=?base64?5p+l5Y2V?="}, Body: []byte(strings.Replace(callRequest, "get_order", "查单", 1))})
+	equal(t, "headers of the older protocol", send(t, pre(callRequest), rename).Request.Headers, nil)
+}
+
+func TestMirroredHeadersFollowArguments(t *testing.T) {
+	const unchanged, removed = "unchanged", ""
+	for _, c := range []struct {
+		arguments, header string
+		hook              sdk.Hook
+		want              string
+	}{
+		{`{"to":"a"}`, "a", setting("to", "b"), "b"},
+		{`{"to":"张"}`, "=?base64?5byg?=", setting("to", " b"), "=?base64?IGI=?="},
+		{`{"to":42.0}`, "42", setting("to", true), "true"},
+		{`{"x":{"y":[{"z":"a"}]}}`, "a", rewritingArguments(replacing(`"a"`, `"b"`)), "b"},
+		{`{"x":"a","send_to":"a"}`, "a", setting("x", "b"), unchanged},
+		{`{"x":"a","sendTo":"a"}`, "a", setting("sendTo", "b"), "b"},
+		{`{"x":"a","y":"a"}`, "a", setting("y", "b"), "b"},
+		{`{"to":"a"}`, "other", setting("to", "b"), unchanged},
+		{`{"to":"a"}`, "a", deleting("to"), removed},
+		{`{"to":"a"}`, "a", before(func(e *sdk.PreCallTool) error {
+			e.Header.Set("Mcp-Param-Send-To", "own")
+			return e.SetArgument("to", "b")
+		}), "own"},
+	} {
+		got := send(t, pre(callWith(c.arguments)).asking(headers{"mcp-param-send-to": c.header}), c.hook)
+		value := got.Request.Headers["Mcp-Param-Send-To"]
+		if got.Request.Headers == nil {
+			value = unchanged
+		}
+		equal(t, c.arguments, value, c.want)
+	}
+}
+
+func TestDenyAndAnswerStopLaterHooks(t *testing.T) {
+	never := before(func(*sdk.PreCallTool) error { return errors.New("ran") })
+	p := pre(strings.Replace(callRequest, `"id":2`, `"id":12345678901234567890`, 1))
+	got := send(t, p, setting("a", 1), before(func(*sdk.PreCallTool) error { return fmt.Errorf("MARKER: %w", sdk.Deny(`"No."`)) }), never)
+	equal(t, "outcome", got.report.Outcome, sdk.Denied)
+	equal(t, "denial", got.Response, side{Status: 200, Headers: headers{"Content-Type": "application/json"}, Body: []byte(
+		`{"jsonrpc":"2.0","id":12345678901234567890,"result":{"content":[{"type":"text","text":"\"No.\""}],"isError":true,"resultType":"complete"}}`)})
+
+	got = send(t, pre(callRequest), before(func(e *sdk.PreCallTool) error { return e.Answer(json.RawMessage(`{"content":[]}`)) }), never)
+	equal(t, "outcome", got.report.Outcome, sdk.Answered)
+	equal(t, "answer", string(got.Response.Body), response(`{"content":[],"resultType":"complete"}`))
+	wantRefusal(t, send(t, pre(callRequest), before(func(e *sdk.PreCallTool) error { return e.Answer("text") })), "hook_error")
+
+	got = send(t, pre(listRequest).as("PRE_LIST_TOOLS"), sdk.Hook{PreListTools: func(context.Context, *sdk.PreListTools) error { return sdk.Deny("No.") }})
+	equal(t, "denied list", string(got.Response.Body), `{"jsonrpc":"2.0","id":2,"error":{"code":-32000,"message":"No."}}`)
+}
+
+func TestRequestsThatAServerMightReadDifferently(t *testing.T) {
+	for request, reason := range map[string]string{
+		callWith(`{},"name":"b"`):                                                "ambiguous_request",
+		callWith(`{},"n\u0061me":"b"`):                                           "ambiguous_request",
+		callWith(`{},"Name":"b"`):                                                "ambiguous_request",
+		callWith(`{},"argumentſ":{}`):                                            "ambiguous_request",
+		callWith(`{"a":1,"\u0061":2}`):                                           "ambiguous_request",
+		callWith(`{}},"params":{`):                                               "ambiguous_request",
+		`{"id":2,"Method":"tools/call","params":{"name":"a"}}`:                   "ambiguous_request",
+		`{"id":2,"method":"ping","method":"tools/call","params":{"name":"a"}}`:   "ambiguous_request",
+		`{"id":2,"method":"tools/call","PARAMS":{"name":"a"}}`:                   "ambiguous_request",
+		`{"id":2,"method":["tools/call"],"params":{"name":"a"}}`:                 "bad_request",
+		`{"id":2,"method":"tools/call","params":{"name":["a"]}}`:                 "bad_request",
+		`{"id":2,"method":"tools/call","params":["a"]}`:                          "bad_request",
+		callWith(`"{}"`):                                                         "bad_request",
+		callRequest + callRequest:                                                "bad_request",
+		callWith(strings.Repeat("[", 300) + strings.Repeat("]", 300) + `,"a":1`): "too_deep",
+	} {
+		t.Run(reason, func(t *testing.T) { wantRefusal(t, send(t, pre(request)), reason) })
+	}
+}
