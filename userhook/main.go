@@ -22,6 +22,11 @@ type cli struct {
 	Test   testCommand   `cmd:"" help:"Check a rules file and run its tests."`
 	Init   initCommand   `cmd:"" help:"Print a starting rules file."`
 	Keygen keygenCommand `cmd:"" help:"Print a new key."`
+
+	Hooks   hooksCommand   `cmd:"" help:"Print the AgentRun hook configuration that the rules need."`
+	Package packageCommand `cmd:"" help:"Write a zip for Function Compute."`
+	Deploy  deployCommand  `cmd:"" help:"Create or update the hook and its AgentRun tool."`
+	Destroy destroyCommand `cmd:"" help:"Remove what deploy made."`
 }
 
 func main() {

@@ -385,6 +385,7 @@ func TestABrokenDeploymentIsNotCalledDone(t *testing.T) {
 	for want, breakIt := range map[string]func(*fixture){
 		"did not store the proxy":      func(f *fixture) { f.SetQuirks(cloudtest.Quirks{ForgetHooks: true}) },
 		"holds --absent text number 1": func(f *fixture) { f.SetQuirks(cloudtest.Quirks{SkipHooks: true}) },
+		"has no audit ID":              func(f *fixture) { f.spec.Call.Audited = true },
 		"without the token":            func(f *fixture) { f.spec.Hook.Env = map[string]string{"CARELESS": "1"} },
 		"no database":                  func(f *fixture) { f.spec.Hook.Zip = script(f.t, "echo no database; exit 1") },
 		`no tool "get_orders"`:         func(f *fixture) { f.spec.Call.Tool = "get_orders" },

@@ -57,6 +57,8 @@ type Call struct {
 	Arguments json.RawMessage
 	// Absent are texts that the hook must have kept out of the result.
 	Absent []string
+	// Audited is true if the hook adds an audit ID, which then proves that it saw the result.
+	Audited bool
 }
 
 // mark begins the description of everything that this package creates.
@@ -97,7 +99,7 @@ func (s Spec) Check() error {
 			return errors.New(`the call's arguments must be a JSON object, such as {"order_id": "ORDER-1001"}`)
 		}
 	}
-	if list, ok := s.Hook.Env[keyVariable]; ok {
+	if list := s.Hook.Env[keyVariable]; list != "" {
 		if _, err := maskers.ParseKeys(list); err != nil {
 			return fmt.Errorf("%s: %w", keyVariable, err)
 		}
@@ -106,9 +108,9 @@ func (s Spec) Check() error {
 }
 
 func checkEnv(env map[string]string) error {
-	size := 0
+	valid, size := regexp.MustCompile(`^[A-Za-z]\w*$`), 0
 	for name, value := range env {
-		if ok, _ := regexp.MatchString(`^[A-Za-z]\w*$`, name); !ok || strings.HasPrefix(name, "FC_") {
+		if !valid.MatchString(name) || strings.HasPrefix(name, "FC_") {
 			return fmt.Errorf("a function cannot have the variable %q: use letters, digits and _, starting with a letter and not with FC_", name)
 		}
 		size += len(name) + len(value)

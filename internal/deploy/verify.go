@@ -90,6 +90,10 @@ func (c *Call) check(result *mcp.CallToolResult) error {
 	if result.IsError {
 		return advise("The deployment is in place. Check --args, and that the rules allow the call.", "%s reported an error", c.Tool)
 	}
+	if c.Audited && result.Meta["audit_id"] == nil {
+		return advise("The tool is NOT protected: do not use it. Check the hooks in the console, and run the command again in case they were not live yet.",
+			"the result of %s has no audit ID, so the hook did not change it", c.Tool)
+	}
 	return nil
 }
 

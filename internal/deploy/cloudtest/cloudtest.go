@@ -177,12 +177,12 @@ func (c *Cloud) handle(s service, name string, do action) http.HandlerFunc {
 		switch {
 		case fault != nil && fault.Raw:
 			w.WriteHeader(fault.Status)
-			io.WriteString(w, fault.Message)
+			fmt.Fprint(w, fault.Message)
 		case fault != nil:
 			w.WriteHeader(fault.Status)
-			io.WriteString(w, s.refusal(*fault, requestID))
+			fmt.Fprint(w, s.refusal(*fault, requestID))
 		case reply != nil:
-			io.WriteString(w, jsonText(reply))
+			fmt.Fprint(w, jsonText(reply))
 		}
 	}
 }

@@ -1,0 +1,234 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/mcphook/mcphook/internal/deploy"
+	"github.com/mcphook/mcphook/internal/deploy/bundle"
+	"github.com/mcphook/mcphook/internal/deploy/cloud"
+	"github.com/mcphook/mcphook/internal/policy"
+	"github.com/mcphook/mcphook/internal/rulesfile"
+)
+
+type cloudFlags struct {
+	Name    string        `required:"" placeholder:"NAME" help:"The AgentRun tool's name. The functions are NAME-hook and NAME-server."`
+	Region  string        `placeholder:"ID" help:"The default is AGENTRUN_REGION, or cn-hangzhou."`
+	EnvFile string        `placeholder:"FILE" help:"Read unset variables from this file. The default is .env, if there is one."`
+	Wait    time.Duration `default:"5m" help:"How long to wait for each thing to be ready."`
+}
+
+func (c cloudFlags) connect(getenv func(string) string) (*deploy.Deployer, error) {
+	account, err := cloud.LoadAccount(getenv, c.Region)
+	if err != nil {
+		return nil, err
+	}
+	return deploy.New(account, os.Stderr, c.Wait)
+}
+
+type deployCommand struct {
+	cloudFlags
+
+	MCPURL      string `name:"mcp-url" xor:"server" required:"" placeholder:"URL" help:"Use an MCP server that is already running (mcp_remote)."`
+	MCPFunction string `name:"mcp-function" xor:"server" required:"" placeholder:"PROGRAM" help:"Run this MCP server as a function (mcp_remote)."`
+	MCPCode     string `name:"mcp-code" xor:"server" required:"" placeholder:"PROGRAM" help:"Upload this MCP server into AgentRun (mcp_code)."`
+
+	shippedRules
+	Hook       string   `xor:"hook" placeholder:"PROGRAM" help:"Deploy your own hook in place of userhook, on all four events."`
+	Binary     string   `xor:"hook" type:"existingfile" placeholder:"FILE" help:"A static linux/amd64 userhook. The default is this one, or else one built from the source."`
+	Env        []string `placeholder:"NAME" help:"Copy this variable to the hook. Those that the rules use are copied anyway."`
+	ServerEnv  []string `placeholder:"NAME" help:"Copy this variable to the MCP server."`
+	OpenServer bool     `help:"Leave --mcp-function open to anonymous callers, who bypass the hook."`
+
+	Call   string   `placeholder:"TOOL" help:"Call this tool once through the deployment, and print the result."`
+	Args   string   `placeholder:"JSON" help:"That call's arguments."`
+	Absent []string `sep:"none" placeholder:"TEXT" help:"Fail if that call's result holds this text."`
+	DryRun bool     `help:"Print the plan, with no credentials and no network."`
+}
+
+func (*deployCommand) Help() string {
+	return `Puts the hook on Function Compute, creates the tool and tries it with an MCP client. Run it again to update, or to finish after a failure. A PROGRAM is a Go main package or a static linux/amd64 binary.
+
+It needs ALIBABA_CLOUD_UID, ALIBABA_CLOUD_ACCESS_KEY_ID and ALIBABA_CLOUD_ACCESS_KEY_SECRET. It has been tested against local fakes only, never on Alibaba Cloud.
+
+Example:
+
+    userhook deploy --name orders --mcp-code ./examples/orderdesk \
+      --call get_order --args '{"order_id": "ORDER-1001"}'`
+}
+
+func (c *deployCommand) Run(ctx context.Context) error {
+	if err := c.checkFlags(); err != nil {
+		return err
+	}
+	getenv, err := deploy.Environment(c.EnvFile)
+	if err != nil {
+		return err
+	}
+	rules, text, err := c.load(ctx)
+	if err != nil {
+		return err
+	}
+	spec, err := c.spec(rules, getenv)
+	if err != nil {
+		return err
+	}
+	if c.DryRun {
+		fmt.Printf("In %s, deploy would:\n", cmp.Or(c.Region, cloud.Region(getenv)))
+		for i, step := range spec.Plan() {
+			fmt.Printf("%d. %s\n", i+1, step)
+		}
+		return nil
+	}
+	deployer, err := c.connect(getenv)
+	if err != nil {
+		return err
+	}
+	if err := c.build(ctx, &spec, text); err != nil {
+		return err
+	}
+	result, err := deployer.Deploy(ctx, spec)
+	if err != nil {
+		return err
+	}
+	return printIndented(result)
+}
+
+func (c *deployCommand) checkFlags() error {
+	switch {
+	case c.Call == "" && (c.Args != "" || c.Absent != nil):
+		return errors.New("--args and --absent need --call")
+	case c.OpenServer && c.MCPFunction == "":
+		return errors.New("--open-server needs --mcp-function")
+	case c.ServerEnv != nil && c.MCPURL != "":
+		return errors.New("--server-env cannot reach a server that is given by --mcp-url")
+	case strings.Contains(strings.Join(slices.Concat(c.Env, c.ServerEnv), ""), "="):
+		return errors.New("--env and --server-env take a name only; put the value in the environment or in .env")
+	}
+	for _, program := range []string{c.Hook, c.MCPFunction, c.MCPCode} {
+		// Anything else may be an import path, which only a build can check.
+		if strings.HasPrefix(program, ".") || filepath.IsAbs(program) {
+			if _, err := os.Stat(program); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// spec lacks only the zips.
+func (c *deployCommand) spec(rules *policy.Policy, getenv func(string) string) (deploy.Spec, error) {
+	var unset []string
+	values := func(names []string) map[string]string {
+		env := map[string]string{}
+		for _, name := range names {
+			if env[name] = getenv(name); env[name] == "" {
+				unset = append(unset, name)
+			}
+		}
+		return env
+	}
+	spec := deploy.Spec{
+		Name: c.Name, Events: rules.Events(), ServerURL: c.MCPURL, OpenServer: c.OpenServer,
+		Hook:   deploy.Program{Env: values(slices.Concat(rules.File.Variables, c.Env))},
+		Server: deploy.Program{Env: values(c.ServerEnv)},
+	}
+	if unset != nil && !c.DryRun {
+		return spec, fmt.Errorf("set %s in the environment or in a .env file, for deploy to pass on", strings.Join(unset, ", "))
+	}
+	switch {
+	case c.MCPFunction != "":
+		spec.Mode = deploy.OwnFunction
+	case c.MCPCode != "":
+		spec.Mode = deploy.CodePackage
+	}
+	if c.Hook != "" {
+		spec.Events = []string{"PRE_LIST_TOOLS", "POST_LIST_TOOLS", "PRE_CALL_TOOL", "POST_CALL_TOOL"}
+	}
+	if c.Call != "" {
+		audited := c.Hook == "" && rules.File.Audit != rulesfile.AuditNone
+		spec.Call = &deploy.Call{Tool: c.Call, Arguments: []byte(cmp.Or(c.Args, "{}")), Absent: c.Absent, Audited: audited}
+	}
+	return spec, spec.Check()
+}
+
+// build makes both zips before the cloud is touched, so that a compile error changes nothing.
+func (c *deployCommand) build(ctx context.Context, spec *deploy.Spec, rules []byte) error {
+	fmt.Fprintln(os.Stderr, "Build and pack the code")
+	binary, err := linuxUserhook(ctx, cmp.Or(c.Hook, c.Binary))
+	if err != nil {
+		return err
+	}
+	if spec.Hook.Zip, err = bundle.Zip(binary, rules); err != nil || spec.Mode == deploy.ExistingURL {
+		return err
+	}
+	if binary, err = bundle.Binary(ctx, cmp.Or(c.MCPFunction, c.MCPCode)); err != nil {
+		return err
+	}
+	spec.Server.Zip, err = bundle.Zip(binary, nil)
+	return err
+}
+
+type destroyCommand struct {
+	cloudFlags
+	Yes bool `short:"y" help:"Do not ask."`
+}
+
+func (*destroyCommand) Help() string {
+	return `Lists what deploy made under this name, and asks before deleting it. It needs the same credentials as deploy.
+
+Example:
+
+    userhook destroy --name orders`
+}
+
+func (c *destroyCommand) Run(ctx context.Context) error {
+	getenv, err := deploy.Environment(c.EnvFile)
+	if err != nil {
+		return err
+	}
+	deployer, err := c.connect(getenv)
+	if err != nil {
+		return err
+	}
+	inventory, err := deployer.Find(ctx, c.Name)
+	if err != nil {
+		return err
+	}
+	resources := strings.Join(inventory.Resources(), ", ")
+	if resources == "" {
+		fmt.Fprintln(os.Stderr, "There is nothing to delete.")
+		return nil
+	}
+	if !c.Yes && !confirm(ctx, "Delete "+resources+"? The hook's key goes too, and with it every token that it issued.") {
+		return errors.New("nothing was deleted; answer yes, or pass --yes")
+	}
+	if err := deployer.Destroy(ctx, inventory); err != nil {
+		return err
+	}
+	fmt.Fprintf(os.Stderr, "Deleted %s.\n", resources)
+	return nil
+}
+
+func confirm(ctx context.Context, question string) bool {
+	fmt.Fprint(os.Stderr, question, " [y/N] ")
+	answer := make(chan string, 1)
+	go func() {
+		line, _ := bufio.NewReader(os.Stdin).ReadString('\n')
+		answer <- strings.ToLower(strings.TrimSpace(line))
+	}()
+	select {
+	case text := <-answer:
+		return text == "y" || text == "yes"
+	case <-ctx.Done():
+		return false
+	}
+}
