@@ -77,6 +77,9 @@ func (c *deployCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if err := c.checkRules(rules.File); err != nil {
+		return err
+	}
 	spec, err := c.spec(rules, getenv)
 	if err != nil {
 		return err
@@ -120,6 +123,28 @@ func (c *deployCommand) checkFlags() error {
 				return err
 			}
 		}
+	}
+	return nil
+}
+
+// checkRules finds rules that pass their tests and yet would not work in this deployment.
+func (c *deployCommand) checkRules(file *rulesfile.File) error {
+	applies := false
+	for _, block := range file.Blocks {
+		if block.Servers != nil && !block.Servers.Match(c.Name) {
+			fmt.Fprintf(os.Stderr, "warning: %s: this block will not apply, because its server does not match --name %s\n", block.Source, c.Name)
+			continue
+		}
+		applies = true
+		editsAuthorization := block.SetHeaders.Get("Authorization") != "" ||
+			slices.ContainsFunc(block.RemoveHeaders, func(name string) bool { return strings.EqualFold(name, "Authorization") })
+		if editsAuthorization && c.MCPFunction != "" && !c.OpenServer {
+			return fmt.Errorf("%s: Authorization carries the token that lets AgentRun into the MCP function; "+
+				"use another header, or --open-server if the server checks callers itself", block.Source)
+		}
+	}
+	if !applies {
+		return fmt.Errorf("no rule would apply: a block's server is the tool's name, and none matches --name %s", c.Name)
 	}
 	return nil
 }

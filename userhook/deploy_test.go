@@ -1,0 +1,307 @@
+package main
+
+import (
+	"archive/zip"
+	"bytes"
+	"fmt"
+	"io/fs"
+	"maps"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/tidwall/gjson"
+
+	"github.com/mcphook/mcphook/internal/deploy/bundle"
+	"github.com/mcphook/mcphook/internal/deploy/cloudtest"
+	"github.com/mcphook/mcphook/internal/gateway"
+	"github.com/mcphook/mcphook/internal/orderdesk"
+)
+
+// A terminal runs real commands in an empty folder, with the fake cloud's variables and none of the user's.
+type terminal struct {
+	t     *testing.T
+	cloud *cloudtest.Cloud
+	dir   string
+	bin   string
+	env   map[string]string
+	stdin string
+	// said is everything that the commands have printed.
+	said string
+}
+
+func newTerminal(t *testing.T, bin string) *terminal {
+	t.Helper()
+	cloud := cloudtest.New(t)
+	env := cloud.Env()
+	env["USERHOOK"], env["GOPROXY"] = filepath.Join(bin, "userhook"), "off"
+	for _, name := range []string{"PATH", "HOME", "TMPDIR", "GOCACHE", "GOMODCACHE", "GOPATH", "XDG_CACHE_HOME"} {
+		env[name] = os.Getenv(name)
+	}
+	return &terminal{t: t, cloud: cloud, dir: t.TempDir(), bin: bin, env: env}
+}
+
+func (term *terminal) try(program string, args ...string) (stdout, stderr string, err error) {
+	if program == "userhook" {
+		program = term.env["USERHOOK"]
+	}
+	var out, errOut strings.Builder
+	cmd := exec.CommandContext(term.t.Context(), program, args...)
+	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = term.dir, strings.NewReader(term.stdin), &out, &errOut
+	for name, value := range term.env {
+		cmd.Env = append(cmd.Env, name+"="+value)
+	}
+	err = cmd.Run()
+	term.said += out.String() + errOut.String()
+	return out.String(), errOut.String(), err
+}
+
+func (term *terminal) run(program string, args ...string) string {
+	term.t.Helper()
+	stdout, stderr, err := term.try(program, args...)
+	if err != nil {
+		term.t.Fatalf("%s %q: %v\n%s", program, args, err, stderr)
+	}
+	return stdout
+}
+
+func (term *terminal) fails(want string, args ...string) {
+	term.t.Helper()
+	if stdout, stderr, err := term.try("userhook", args...); err == nil || stdout != "" || !strings.Contains(stderr, want) {
+		term.t.Errorf("%q: want a failure with %q, got %v\n%s%s", args, want, err, stdout, stderr)
+	}
+}
+
+func (term *terminal) write(name, text string) {
+	term.t.Helper()
+	if err := os.WriteFile(filepath.Join(term.dir, name), []byte(text), 0o600); err != nil {
+		term.t.Fatal(err)
+	}
+}
+
+func (term *terminal) hookVariables(name string) (env map[string]string) {
+	term.cloud.EditFunction(name+"-hook", func(f *cloudtest.Function) { env = maps.Clone(f.EnvironmentVariables) })
+	return env
+}
+
+func (term *terminal) neverSaid(secrets ...string) {
+	term.t.Helper()
+	for _, secret := range append(secrets, cloudtest.KeyID, cloudtest.KeySecret, cloudtest.KeyToken) {
+		if strings.Contains(term.said, secret) {
+			term.t.Errorf("%q was printed:\n%s", secret, term.said)
+		}
+	}
+}
+
+func (term *terminal) equal(want, got any) {
+	term.t.Helper()
+	if diff := cmp.Diff(want, got); diff != "" {
+		term.t.Error(diff)
+	}
+}
+
+const smsRules = `version: 1
+rules:
+  - headers: {set: {X-Sms: "${SMS_TOKEN}"}}
+    server: sms
+    tools: [get_order]
+  - mask: [{path: $.phone, with: token}]
+`
+
+func TestCloudCommands(t *testing.T) {
+	cloudtest.New(t) // skips where the binaries cannot run
+	bin := t.TempDir()
+	for name, source := range map[string]string{"userhook": ".", "orderdesk": "../examples/orderdesk", "ownhook": "testdata/ownhook"} {
+		binary, err := bundle.Binary(t.Context(), source)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(filepath.Join(bin, name), binary, 0o755); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for name, test := range map[string]func(*terminal){
+		"mcp_remote":    func(term *terminal) { testExample(term, "remote", "--mcp-function") },
+		"mcp_code":      func(term *terminal) { testExample(term, "code", "--mcp-code") },
+		"existing URL":  testExistingServer,
+		"own hook":      testOwnHook,
+		"dry run":       testDryRun,
+		"bad arguments": testBadDeployArguments,
+		"package":       testPackage,
+		"hooks":         testHooks,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			test(newTerminal(t, bin))
+		})
+	}
+}
+
+func testExample(term *terminal, mode, serverFlag string) {
+	script, _ := filepath.Abs("../examples/mcp_" + mode + "/deploy.sh")
+	name := "orderdesk-" + mode
+	deploy := func(flags ...string) gjson.Result {
+		// The reader's own .env, in the example's folder, must stay out of this.
+		out := gjson.Parse(term.run(script, append(flags, "--env-file", os.DevNull)...))
+		for _, order := range []gjson.Result{out.Get("call.structuredContent"), gjson.Parse(out.Get("call.content.0.text").Str)} {
+			term.equal(`["ORDER-1001","张*","138****5678","zh***@example.com","浙江省杭州市****"]`,
+				order.Get("[order_id,customer_name,phone,email,shipping_address]").Raw)
+		}
+		return out
+	}
+
+	first := deploy()
+	resources, secrets := term.cloud.Resources(), term.hookVariables(name)
+	term.cloud.Actions()
+
+	second := deploy(serverFlag, filepath.Join(term.bin, "orderdesk"))
+	const lasting = "[tool_id,url,hook,server,call._meta.audit_id]" // the audit ID depends on the key
+	term.equal(first.Get(lasting).Raw, second.Get(lasting).Raw)
+	term.equal(secrets, term.hookVariables(name))
+	term.equal(true, slices.Contains(term.cloud.Actions(), "UpdateTool"))
+
+	for _, term.stdin = range []string{"", "n\n"} {
+		term.fails("nothing was deleted", "destroy", "--name", name)
+	}
+	term.equal(resources, term.cloud.Resources())
+	term.stdin = "Yes\r\n"
+	term.run("userhook", "destroy", "--name", name)
+	term.equal([]string(nil), term.cloud.Resources())
+	term.run("userhook", "destroy", "--name", name)
+	term.neverSaid(secrets["MCPHOOK_TOKEN"], secrets["MCPHOOK_KEY"], "13812345678", "warning")
+}
+
+var callOrder = []string{"--call", "get_order", "--args", `{"order_id":"ORDER-1001"}`}
+
+func testExistingServer(term *terminal) {
+	var sms atomic.Value
+	mcp := orderdesk.Handler()
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if value := r.Header.Get("X-Sms"); value != "" {
+			sms.Store(value)
+		}
+		mcp.ServeHTTP(w, r)
+	}))
+	defer server.Close()
+	term.write("rules.yaml", smsRules)
+	args := append([]string{"deploy", "--name", "sms", "--mcp-url", server.URL + "/mcp", "--rules", "rules.yaml"}, callOrder...)
+	term.fails("set SMS_TOKEN", args...)
+
+	term.write(".env", fmt.Sprintf("SMS_TOKEN=sms-secret\nALIBABA_CLOUD_ACCESS_KEY_SECRET=%s\n", cloudtest.KeySecret))
+	delete(term.env, "ALIBABA_CLOUD_ACCESS_KEY_SECRET")
+	term.env["MCPHOOK_TOKEN"] = "a-developers-token"
+	term.run("userhook", args...)
+	term.equal("sms-secret", sms.Load())
+	term.equal(true, strings.Contains(term.said, "bypass the hook"))
+	term.equal(false, term.hookVariables("sms")["MCPHOOK_TOKEN"] == "a-developers-token")
+	term.neverSaid("sms-secret", "13812345678")
+	term.run("userhook", "destroy", "--name", "sms", "--yes")
+	term.equal([]string(nil), term.cloud.Resources())
+}
+
+func testOwnHook(term *terminal) {
+	term.env["TENANT"] = "acme"
+	out := term.run("userhook", append([]string{
+		"deploy", "--name", "own", "--mcp-code", filepath.Join(term.bin, "orderdesk"), "--hook", filepath.Join(term.bin, "ownhook"), "--env", "TENANT",
+	}, callOrder...)...)
+	term.equal(`["138****5678","acme"]`, gjson.Get(out, "[call.structuredContent.phone,call._meta.tenant]").Raw)
+	term.cloud.EditTool("own", func(tool *cloudtest.Tool) { term.equal(4, len(tool.MCPConfig.MCPProxyConfiguration.Hooks)) })
+}
+
+func testDryRun(term *terminal) {
+	maps.DeleteFunc(term.env, func(name, _ string) bool { return strings.HasPrefix(name, "ALIBABA_") })
+	term.write("rules.yaml", smsRules)
+	args := []string{"deploy", "--name", "sms", "--mcp-function", ".", "--rules", "rules.yaml", "--region", "cn-beijing"}
+	plan := term.run("userhook", append(args, "--dry-run")...)
+	for _, want := range []string{"cn-beijing", "sms-hook", "pass on SMS_TOKEN", "sms-server, closed", "POST_LIST_TOOLS, PRE_CALL_TOOL, POST_CALL_TOOL"} {
+		if !strings.Contains(plan, want) {
+			term.t.Errorf("%q is not in:\n%s", want, plan)
+		}
+	}
+	term.fails("set ALIBABA_CLOUD_UID", "deploy", "--name", "sms", "--mcp-function", ".")
+	term.equal([]string(nil), term.cloud.Actions())
+}
+
+func testBadDeployArguments(term *terminal) {
+	term.write("failing.yaml", smsRules+"tests: [{tool: t, result: {mobile: '13812345678'}, absent: ['13812345678']}]\n")
+	term.write("other.yaml", "version: 1\nrules: [{server: b, mask: [{use: builtin}]}]")
+	term.write("auth.yaml", "version: 1\nrules: [{headers: {remove: [authorization]}}]")
+	for want, args := range map[string]string{
+		"no rule would apply":    "--mcp-code . --rules other.yaml",
+		"Authorization carries":  "--mcp-function . --rules auth.yaml",
+		"--mcp-url=URL or":       "",
+		"can't be used together": "--mcp-code . --mcp-function .",
+		"need --call":            "--mcp-code . --absent x",
+		"a JSON object":          "--mcp-code . --call t --args [1]",
+		"needs --mcp-function":   "--mcp-code . --open-server",
+		"take a name only":       "--mcp-code . --env TOKEN=hunter2",
+		"no such file":           "--mcp-code ./missing",
+		"not a Linux executable": "--mcp-code . --hook failing.yaml",
+		"this test fails":        "--mcp-code . --rules failing.yaml",
+	} {
+		term.fails(want, append([]string{"deploy", "--name", "a"}, strings.Fields(args)...)...)
+	}
+	term.fails("this test fails", "package", "--rules", "failing.yaml", "--out", "hook.zip")
+	term.neverSaid("hunter2")
+	term.equal([]string(nil), term.cloud.Actions())
+}
+
+func testPackage(term *terminal) {
+	term.env["PATH"] = "" // a static userhook needs no Go
+	term.write("rules.yaml", smsRules)
+	term.run("userhook", "package", "--rules", "rules.yaml", "--out", "a.zip")
+	term.equal(true, strings.Contains(term.said, "MCPHOOK_TOKEN, MCPHOOK_KEY, SMS_TOKEN"))
+	term.write("copy.yaml", smsRules)
+	term.run("userhook", "package", "--rules", "copy.yaml", "--out", "b.zip", "--binary", term.env["USERHOOK"])
+	a, _ := os.ReadFile(filepath.Join(term.dir, "a.zip"))
+	b, _ := os.ReadFile(filepath.Join(term.dir, "b.zip"))
+	term.equal(true, bytes.Equal(a, b))
+	archive, err := zip.NewReader(bytes.NewReader(a), int64(len(a)))
+	if err != nil {
+		term.t.Fatal(err)
+	}
+	rules, _ := fs.ReadFile(archive, "rules.yaml")
+	term.equal(smsRules, string(rules))
+}
+
+func testHooks(term *terminal) {
+	term.env["MCPHOOK_TOKEN"] = "the-real-token"
+	for rules, want := range map[string][]string{
+		smsRules: {"POST_LIST_TOOLS", "PRE_CALL_TOOL", "POST_CALL_TOOL"},
+		"version: 1\naudit: {in: none}\nrules: [{tools: [t], arguments: {a: 1}}]": {"PRE_CALL_TOOL"},
+	} {
+		term.write("rules.yaml", rules)
+		hooks, err := gateway.ParseConfig([]byte(term.run("userhook", "hooks", "--url", "https://hook.test", "--rules", "rules.yaml")))
+		if err != nil {
+			term.t.Fatal(err)
+		}
+		var events []string
+		for _, hook := range hooks {
+			events = append(events, hook.Event)
+			term.equal("https://hook.test/hook 5s REPLACE_WITH_MCPHOOK_TOKEN", fmt.Sprintf("%s %s %s", hook.URL, hook.Timeout, hook.Headers["X-Hook-Token"]))
+		}
+		term.equal(want, events)
+	}
+	term.fails("starts with https://", "hooks", "--url", "hook.test/hook")
+	term.fails("must not hold", "hooks", "--url", "https://hook.test/hook?token=the-real-token")
+	term.neverSaid("the-real-token")
+}
+
+func TestWithoutGoPackageSaysHowToSupplyABinary(t *testing.T) {
+	self, _ := os.Executable()
+	if _, err := bundle.Binary(t.Context(), self); err == nil {
+		t.Skip("this binary is static, so nothing needs building")
+	}
+	t.Setenv("PATH", "")
+	_, err := linuxUserhook(t.Context(), "")
+	if want := "CGO_ENABLED=0 GOOS=linux GOARCH=amd64 go build"; err == nil || !strings.Contains(err.Error(), want) {
+		t.Errorf("got %v, want %q", err, want)
+	}
+}
