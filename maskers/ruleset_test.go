@@ -148,12 +148,23 @@ func TestLabels(t *testing.T) {
 	})
 }
 
+func TestBuiltinSparesIdentifiers(t *testing.T) {
+	const spared = `{"order_id":"13812345678","tradeNo":"4111111111111111","订单号":"13812345678","version":"1.8.1.6",` +
+		`"a":"ba19fb8d-fb86-49e8-fca3-75dee6ef353b","b":"321332c5-56c3-4f0a-34cc-046735738689"}`
+	checkExamples(t, []example{
+		{"by their key or shape", nil, spared, spared},
+		{"but not in a sentence or a user id", nil, `{"order":"ring 13812345678","user_id":"13912345678"}`, `{"order":"ring 138****5678","user_id":"139****5678"}`},
+		{"or where a rule asks", rules{{Path: "order_id", Find: m.FindPhone, With: m.Phone}}, `{"order_id":"13812345678"}`, `{"order_id":"138****5678"}`},
+	})
+}
+
 func TestRepeated(t *testing.T) {
 	follow := rules{keep("shop"), {Path: "$..who", With: m.Name}, {Find: m.FindRepeated}}
 	checkExamples(t, []example{
 		{"before and after the original", follow, `{"a":"给张三发货","who":["张三","Jim"],"b":"Jim, not Jimmy","Jim":1}`,
 			`{"a":"给张*发货","who":["张*","J*"],"b":"J*, not Jimmy","J*":1}`},
 		{"not where kept", follow, `{"who":"张三","shop":"张三的店"}`, `{"who":"张*","shop":"张三的店"}`},
+		{"not a schema's names", follow, `{"who":"quantity_left","quantity_left":1}`, `{"who":"q*","quantity_left":1}`},
 		{"not common values", follow, `{"who":["test","A"],"b":"A test"}`, `{"who":["t*","A*"],"b":"A test"}`},
 		{"not without the rule", follow[:2], `{"who":"张三","a":"张三"}`, `{"who":"张*","a":"张三"}`},
 		{"with the original's mask", rules{redact("a"), {Find: m.FindPhone, With: m.Phone}, {Find: m.FindRepeated}},

@@ -157,3 +157,15 @@ func (s *scanner) isAbbreviation(i int) bool {
 func (s *scanner) roleAfter(i int) (found role, end int) {
 	return s.wordAfter(s.over(i, " "), contextWords)
 }
+
+// Unlikely returns the kinds that a bare number is not when it is the value of a key such as order_id or version.
+func Unlikely(key string) Kind {
+	s := scanner{text: key + ": "}
+	switch cue := s.cue(len(s.text)); {
+	case cue&versionWord != 0:
+		return IP
+	case cue&otherWord != 0:
+		return Phone | Card
+	}
+	return 0
+}

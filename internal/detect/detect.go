@@ -111,6 +111,9 @@ func (s *scanner) word(start int) int {
 	if s.has(end, "_") && isStandIn(s.text[start:end+1]) {
 		return s.skip(end+1, alphanumerics)
 	}
+	if end-start == 8 && isUUID(s.text[start:]) {
+		return start + len(uuidShape)
+	}
 	if isDigit(rune(s.text[start])) {
 		if ipEnd := s.ipv6(start, end); ipEnd > 0 {
 			return ipEnd

@@ -32,6 +32,20 @@ func (s *scanner) inBase64(start, end int) bool {
 	return around >= minAround && upper*4 >= around && lower*16 >= around
 }
 
+const uuidShape = "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx"
+
+var hexBytes = byteSet(digits + "abcdefABCDEF")
+
+// isUUID reports whether text starts with a UUID, whose groups can by chance pass for a card or an IBAN.
+func isUUID(text string) bool {
+	for i := range len(uuidShape) {
+		if i == len(text) || uuidShape[i] == '-' != (text[i] == '-') || text[i] != '-' && !hexBytes[text[i]] {
+			return false
+		}
+	}
+	return true
+}
+
 // isStandIn reports whether value is what a mask leaves or puts in a value's place.
 func isStandIn(value string) bool {
 	return strings.Contains(value, "***") || strings.HasPrefix(value, "tok1_") ||

@@ -52,7 +52,8 @@ func (l *findList) below(limit ruleID) []ruleID {
 var errBadSpan = errors.New("a finder returned a span that is outside its text or splits a character")
 
 // find adds the spans that the rules before limit find in text, which starts at offset base of its string.
-func (w *walker) find(text string, base int, finds *findList, limit ruleID) {
+// Detectors of the unlikely kinds sit out.
+func (w *walker) find(text string, base int, finds *findList, limit ruleID, unlikely detect.Kind) {
 	if finds == nil {
 		return
 	}
@@ -61,7 +62,7 @@ func (w *walker) find(text string, base int, finds *findList, limit ruleID) {
 		return
 	}
 	if finds.shapes != 0 {
-		w.detected = detect.Scan(w.detected[:0], text, finds.shapes)
+		w.detected = detect.Scan(w.detected[:0], text, finds.shapes&^unlikely)
 		for _, found := range w.detected {
 			if i := slices.IndexFunc(rules, func(id ruleID) bool { return w.set.rules[id].Shapes&found.Kind != 0 }); i >= 0 {
 				w.spans = append(w.spans, span{start: base + found.Start, end: base + found.End, rule: rules[i], mask: rules[i]})
@@ -120,7 +121,7 @@ func (w *walker) findRepeated(text string, base int, rules []ruleID) {
 		w.repeats.note(text)
 		return
 	}
-	w.repeats.values.scan(text, true, func(start, end int, source ruleID) {
+	w.repeats.scan(text, func(start, end int, source ruleID) {
 		for _, id := range rules {
 			if id > source && w.set.rules[id].Repeated {
 				w.spans = append(w.spans, span{start: base + start, end: base + end, rule: id, mask: source})

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"encoding/binary"
 	"strings"
 
 	"github.com/mcphook/mcphook/internal/detect"
@@ -11,19 +12,21 @@ import (
 // A key is what the rules say about one member name or label. Replies repeat a few names many
 // times, so a walker works each out once.
 type key struct {
-	name   string
-	rule   ruleID   // the first whole-value key rule that matches
-	finds  []ruleID // the finding rules that it narrows
-	term   vocab.Term
-	shaped bool // a detector finds something in the name itself
+	name     string
+	rule     ruleID   // the first whole-value key rule that matches
+	finds    []ruleID // the finding rules that it narrows
+	term     vocab.Term
+	shaped   bool        // a detector finds something in the name itself
+	unlikely detect.Kind // what a bare number under this name is not
 
 	// Lists repeat their members in order, so the next name is guessed and checked with one comparison.
-	spelling    string // from the opening quote to the value, as last seen
-	nameLength  int    // of the quoted name within spelling
-	next, first *key   // the member that followed this one, and the first one inside it
+	spelling    spelling // from the opening quote to the value, as last seen
+	nameLength  int      // of the quoted name within spelling
+	next, first *key     // the member that followed this one, and the first one inside it
 
-	from, to *state // the last transition on this name
-	lastPass uint64 // the last pass in which the name was noted as text
+	from, to *state  // the last transition on this name
+	meaning  meaning // in the last scope that it was seen in
+	lastPass uint64  // the last pass in which the name was noted as text
 }
 
 // These bound the cache when names are data, as in an object keyed by id.
@@ -51,6 +54,7 @@ func (w *walker) key(name string) *key {
 	}
 	if w.set.shapes != 0 {
 		k.shaped = len(detect.Scan(w.detected[:0], name, w.set.shapes)) > 0
+		k.unlikely = detect.Unlikely(name)
 	}
 	if len(w.keys) >= maxKeys {
 		w.forgetKeys()
@@ -81,11 +85,33 @@ func (w *walker) readKey(i int, guess **key) (k *key, nameEnd, value int) {
 		return nil, value, value
 	}
 	k = w.key(jsonscan.Unquote(src[i:nameEnd]))
-	if spelling := src[i:value]; len(spelling) <= maxKeySpelling {
-		if k.spelling != spelling {
-			k.spelling, k.nameLength = strings.Clone(spelling), nameEnd-i
+	if text := src[i:value]; len(text) <= maxKeySpelling {
+		if k.spelling.text != text {
+			k.spelling, k.nameLength = newSpelling(text), nameEnd-i
 		}
 		*guess = k
 	}
 	return k, nameEnd, value
+}
+
+// A spelling is short text that is compared as two words, with no call.
+type spelling struct {
+	text         string
+	words, masks [2]uint64
+}
+
+const spelledBytes = 16
+
+func newSpelling(text string) spelling {
+	var padded, mask [spelledBytes]byte
+	for i := range copy(padded[:], text) {
+		mask[i] = 0xFF
+	}
+	word := binary.LittleEndian.Uint64
+	return spelling{strings.Clone(text), [2]uint64{word(padded[:]), word(padded[8:])}, [2]uint64{word(mask[:]), word(mask[8:])}}
+}
+
+// begins reports whether src[i:] begins with the spelling's first sixteen bytes, and is that long.
+func (s *spelling) begins(src string, i int) bool {
+	return i+spelledBytes <= len(src) && (jsonscan.Word(src, i)^s.words[0])&s.masks[0]|(jsonscan.Word(src, i+8)^s.words[1])&s.masks[1] == 0
 }

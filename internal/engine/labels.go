@@ -24,10 +24,32 @@ type table struct {
 	header   bool // the first row holds the column names
 }
 
+// A meaning is what a name says in one scope.
+type meaning struct {
+	known         bool
+	scope         vocab.Scope
+	kind          vocab.Kind
+	needsSiblings bool
+	simple        bool // kind and the key's own rule are all there is to it
+}
+
+func meaningOf(k *key, scope vocab.Scope) meaning {
+	m := meaning{known: true, scope: scope, kind: scope.Kind(k.term, vocab.Siblings{}), needsSiblings: scope.NeedsSiblings(k.term)}
+	m.simple = !m.needsSiblings && k.finds == nil && !k.term.HoldsPair() && !k.term.HoldsRows() && (m.kind == vocab.None || !k.term.NamesPair())
+	return m
+}
+
 // labelMember applies key and field rules to a member, by its own name and by any that its siblings give it.
 func (w *walker) labelMember(at int, f *frame, p *place) {
 	k := p.key
-	if p.scope.NeedsSiblings(k.term) {
+	if m := &k.meaning; !m.known || m.scope != p.scope {
+		*m = meaningOf(k, p.scope)
+	}
+	if k.meaning.simple {
+		p.rule, p.kind = min(p.rule, k.rule), k.meaning.kind
+		return
+	}
+	if k.meaning.needsSiblings {
 		w.survey(f)
 	}
 	w.label(p, k, f.survey.siblings)
@@ -77,8 +99,16 @@ func (w *walker) survey(f *frame) *survey {
 	}
 	s.made = true
 	src := w.doc.src
+	guess := f.first
 	w.doc.children(f.container, w.depth+1, func(c jsonscan.Child) {
-		term := w.key(jsonscan.Unquote(c.Name)).term
+		k := *guess
+		if k == nil || k.spelling.text[:k.nameLength] != c.Name {
+			k = w.key(jsonscan.Unquote(c.Name))
+		}
+		if guess = &k.next; k.term == (vocab.Term{}) {
+			return
+		}
+		term := k.term
 		var text string
 		if src[c.Start] == '"' && c.End-c.Start <= maxKeySpelling {
 			text = jsonscan.Unquote(src[c.Start:c.End])

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"hash/maphash"
 	"math/bits"
 	"slices"
 )
@@ -9,51 +10,76 @@ import (
 // looking up there, so the time does not depend on how many strings there are, and unlike a trie the
 // index is cheap enough to build for each reply.
 type literals struct {
-	rules   map[string]ruleID
-	width   int              // how many first bytes are hashed
-	lengths []uint64         // by that hash: a bit for each length, the last one standing for all long ones
+	all     []literal
+	table   []int32          // open addressing by hash: one more than a position in all
+	width   int              // how many first bytes choose an entry of lengths
+	lengths []uint64         // a bit for each length, the last one standing for all long ones
 	long    map[string][]int // by their first longLength bytes: the lengths of long strings, ascending
+}
+
+type literal struct {
+	text string
+	rule ruleID
 }
 
 const longLength = 63
 
+var seed = maphash.MakeSeed()
+
 func (l *literals) add(text string, rule ruleID) {
-	if l.rules == nil {
-		l.rules = map[string]ruleID{}
-	}
-	if earlier, ok := l.rules[text]; text != "" && (!ok || rule < earlier) {
-		l.rules[text] = rule
+	if text != "" {
+		l.all = append(l.all, literal{text, rule})
 	}
 }
 
 // index must be called between the last add and the first scan.
 func (l *literals) index() {
 	l.width = 4
-	for text := range l.rules {
-		l.width = min(l.width, len(text))
+	for i := range l.all {
+		l.width = min(l.width, len(l.all[i].text))
 	}
-	size := 1 << min(16, 4+bits.Len(uint(len(l.rules))))
-	l.lengths = slices.Grow(l.lengths[:0], size)[:size]
-	clear(l.lengths)
-	for text := range l.rules {
-		l.lengths[l.slot(text)] |= 1 << min(len(text), longLength)
-		if len(text) < longLength {
-			continue
+	magnitude := bits.Len(uint(len(l.all)))
+	l.table, l.lengths = zeroed(l.table, 2<<magnitude), zeroed(l.lengths, 1<<min(14, 4+magnitude))
+	for i, added := range l.all {
+		if entry := l.entry(added.text); *entry == 0 || added.rule < l.all[*entry-1].rule {
+			*entry = int32(i + 1)
 		}
-		if l.long == nil {
-			l.long = map[string][]int{}
+		l.lengths[l.slot(added.text)] |= 1 << min(len(added.text), longLength)
+		if len(added.text) >= longLength {
+			l.addLong(added.text)
 		}
-		lengths := l.long[text[:longLength]]
-		if at, present := slices.BinarySearch(lengths, len(text)); !present {
-			l.long[text[:longLength]] = slices.Insert(lengths, at, len(text))
+	}
+}
+
+func zeroed[T any](s []T, size int) []T {
+	s = slices.Grow(s[:0], size)[:size]
+	clear(s)
+	return s
+}
+
+func (l *literals) addLong(text string) {
+	if l.long == nil {
+		l.long = map[string][]int{}
+	}
+	lengths := l.long[text[:longLength]]
+	if at, present := slices.BinarySearch(lengths, len(text)); !present {
+		l.long[text[:longLength]] = slices.Insert(lengths, at, len(text))
+	}
+}
+
+// entry returns where text is in the table, or would go.
+func (l *literals) entry(text string) *int32 {
+	for at := maphash.String(seed, text); ; at++ {
+		if entry := &l.table[at&uint64(len(l.table)-1)]; *entry == 0 || l.all[*entry-1].text == text {
+			return entry
 		}
 	}
 }
 
 func (l *literals) slot(text string) int {
 	var first uint32
-	for _, c := range []byte(text[:l.width]) {
-		first = first<<8 | uint32(c)
+	for i := range l.width {
+		first = first<<8 | uint32(text[i])
 	}
 	return int(first*0x9E3779B1>>16) & (len(l.lengths) - 1)
 }
@@ -61,7 +87,7 @@ func (l *literals) slot(text string) int {
 // scan visits the longest match at each offset that has one, unless an earlier match covers all of it.
 // With wholeWords, a match may not continue a run of ASCII letters and digits.
 func (l *literals) scan(text string, wholeWords bool, visit func(start, end int, rule ruleID)) {
-	if len(l.rules) == 0 {
+	if len(l.all) == 0 {
 		return
 	}
 	covered := 0
@@ -83,9 +109,11 @@ func (l *literals) longest(text string, start int, lengths uint64, wholeWords bo
 		if end = start + length; end > len(text) || wholeWords && insideWord(text, end) {
 			return false
 		}
-		var ok bool
-		rule, ok = l.rules[text[start:end]]
-		return ok
+		entry := *l.entry(text[start:end])
+		if entry != 0 {
+			rule = l.all[entry-1].rule
+		}
+		return entry != 0
 	}
 	if lengths>>longLength != 0 && start+longLength <= len(text) {
 		for _, length := range slices.Backward(l.long[text[start:start+longLength]]) {

@@ -4,10 +4,11 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
+	"github.com/mcphook/mcphook/internal/detect"
 	"github.com/mcphook/mcphook/internal/jsonscan"
 	"github.com/mcphook/mcphook/internal/label"
-	"github.com/mcphook/mcphook/internal/vocab"
 )
 
 // prose masks a text that no rule masks whole. JSON in it (all of it, lines, fenced or cut off) is
@@ -27,7 +28,7 @@ func (w *walker) prose(text string, p *place) (inline bool) {
 	}
 	w.islands(text, from, spans, p)
 	if p.finds != nil {
-		w.find(text, 0, p.finds, p.rule)
+		w.find(text, 0, p.finds, p.rule, w.unlikely(text, p))
 	}
 	hasIslandEdits := len(w.edits) > first
 	w.maskSpans(text, spans)
@@ -35,6 +36,14 @@ func (w *walker) prose(text string, p *place) (inline bool) {
 		slices.SortStableFunc(w.edits[first:], func(a, b edit) int { return cmp.Compare(a.start, b.start) })
 	}
 	return false
+}
+
+// unlikely spares a bare number under a name such as order_id, unless a rule asks for that very place.
+func (w *walker) unlikely(text string, p *place) detect.Kind {
+	if p.key.unlikely == 0 || p.finds != w.set.finds || strings.ContainsFunc(text, func(r rune) bool { return r != '.' && r != '-' && !unicode.IsDigit(r) }) {
+		return 0
+	}
+	return p.key.unlikely
 }
 
 // islands walks the JSON in text[from:]. An island inside a labelled value comes under that label's rule.
@@ -101,15 +110,12 @@ func (w *walker) findLabels(text string, p *place) {
 	}
 	w.fields = label.Scan(w.fields[:0], text, p.scope.Enter(p.key.term), wanted)
 	for _, field := range w.fields {
-		rule := noRule
-		if id, ok := w.set.fieldRules[field.Kind]; ok && field.Kind != vocab.None {
-			rule = id
-		}
+		rule := w.set.fieldRules[field.Kind]
 		if wanted != nil {
 			k := w.key(field.Label)
 			rule = min(rule, k.rule)
 			if k.finds != nil {
-				w.find(text[field.Start:field.End], field.Start, (*findList)(nil).withAll(k.finds, w.set), p.rule)
+				w.find(text[field.Start:field.End], field.Start, (*findList)(nil).withAll(k.finds, w.set), p.rule, 0)
 			}
 		}
 		if rule < p.rule {

@@ -216,7 +216,7 @@ func (r Reach) applies(id ruleID) bool { return id <= r.limit && !r.set.keeps(id
 // field reports whether a field rule that the key announces may apply and passes the test.
 func (r Reach) field(test func(vocab.Kind, ruleID) bool) bool {
 	for kind, id := range r.set.fieldRules {
-		if r.kinds&(1<<kind) != 0 && r.applies(id) && test(kind, id) {
+		if id != noRule && r.kinds&(1<<kind) != 0 && r.applies(id) && test(vocab.Kind(kind), id) {
 			return true
 		}
 	}
@@ -268,16 +268,15 @@ func (r Reach) MasksText(text string) bool {
 
 // MasksFormat reports whether a string of this JSON Schema format may change.
 func (r Reach) MasksFormat(format string) bool {
-	shapes, plain := plainFormats[format]
-	if !plain {
+	if !slices.Contains(plainFormats, format) {
 		return r.Reached()
 	}
 	return r.whole() || r.field(func(vocab.Kind, ruleID) bool { return true }) ||
-		r.finder(func(rule *Rule) bool { return rule.Shapes == 0 || rule.Shapes&shapes != 0 })
+		r.finder(func(rule *Rule) bool { return rule.Shapes == 0 })
 }
 
-// plainFormats hold no JSON and no label, and only these shapes. A copy of a masked value can be part of any.
-var plainFormats = map[string]detect.Kind{"date": 0, "date-time": 0, "time": 0, "uuid": detect.Card | detect.IBAN}
+// plainFormats hold no JSON, no label and no shape. A copy of a masked value can be part of any.
+var plainFormats = []string{"date", "date-time", "time", "uuid"}
 
 // Renames reports whether a finder changes this member name. It takes no name for a copy of a masked value.
 func (r Reach) Renames(name string) bool {

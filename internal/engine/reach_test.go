@@ -80,14 +80,12 @@ func TestReachSparesOnlyFormatsThatRulesLeaveAlone(t *testing.T) {
 		{"date-time", func() string { return date() + "T" + clock() }},
 		{"uuid", func() string { return strings.Join([]string{hex(8), hex(4), hex(4), hex(4), hex(12)}, "-") }},
 	}
-	for i, rule := range []Rule{{Shapes: detect.All}, {Shapes: detect.All &^ (detect.Card | detect.IBAN)}, {Field: vocab.Phone}, {Key: glob.Compile("*")}} {
+	for i, rule := range []Rule{{Shapes: detect.All}, {Field: vocab.Phone}, {Key: glob.Compile("*")}} {
 		rule.Mask = redact
 		set := Compile([]Rule{rule})
 		for _, format := range formats {
 			if set.Reach().MasksFormat(format.name) {
-				if rule.Shapes != detect.All || format.name != "uuid" {
-					t.Errorf("rule %d does not spare %s", i, format.name)
-				}
+				t.Errorf("rule %d does not spare %s", i, format.name)
 				continue
 			}
 			for range 5000 {

@@ -28,25 +28,29 @@ func (r *repeats) note(text string) {
 // found reports whether the noted text holds a masked value.
 func (r *repeats) found() (found bool) {
 	r.values.index()
-	r.values.scan(jsonscan.View(r.clear), true, func(int, int, ruleID) { found = true })
+	r.scan(jsonscan.View(r.clear), func(int, int, ruleID) { found = true })
 	return found
+}
+
+func (r *repeats) scan(text string, visit func(start, end int, source ruleID)) {
+	r.values.scan(text, true, func(start, end int, source ruleID) {
+		// Asked of a copy and not of each value, since copies are far fewer.
+		if !vocab.Common(text[start:end]) {
+			visit(start, end, source)
+		}
+	})
 }
 
 // remember records a value that rule masks whole.
 func (w *walker) remember(text string, rule ruleID) {
 	if rule < w.set.lastRepeated && !w.repeats.matching && !w.set.keeps(rule) {
-		if text = strings.TrimSpace(text); len(text) >= shortestRepeat && !vocab.Common(text) {
+		if text = strings.TrimSpace(text); len(text) >= shortestRepeat {
 			w.repeats.values.add(text, rule)
 		}
 	}
 }
 
 func (r *repeats) reset() {
-	// Clearing costs as much as the map ever held, which small calls should not pay.
-	const worthKeeping = 64
-	if len(r.values.rules) > worthKeeping {
-		r.values.rules = nil
-	}
-	clear(r.values.rules)
-	r.values.long, r.clear, r.matching = nil, r.clear[:0], false
+	clear(r.values.all) // they refer to the caller's documents
+	r.values.all, r.values.long, r.clear, r.matching = r.values.all[:0], nil, r.clear[:0], false
 }

@@ -73,7 +73,7 @@ func (s *Set) Rewrite(ctx context.Context, docs [][]byte) ([][]byte, error) {
 	for _, doc := range docs {
 		size += len(doc)
 	}
-	w := s.walkers.Get().(*walker) //nolint:errcheck // the pool holds nothing else
+	w := s.walkers.Get().(*walker)
 	w.call = call{ctx: ctx, maxDepth: jsonscan.MaxDepth(ctx), explain: report != nil && report.Explain}
 	masked, err := w.rewrite(docs, size, report)
 	// Not deferred: after a panic in a user's mask the walker is in an unknown state.
@@ -83,7 +83,7 @@ func (s *Set) Rewrite(ctx context.Context, docs [][]byte) ([][]byte, error) {
 
 func (w *walker) rewrite(docs [][]byte, size int, report *Report) ([][]byte, error) {
 	ends := w.walkAll(docs, size)
-	if w.err == nil && len(w.repeats.values.rules) > 0 && w.repeats.found() {
+	if w.err == nil && len(w.repeats.values.all) > 0 && w.repeats.found() {
 		w.repeats.matching = true
 		ends = w.walkAll(docs, size)
 	}

@@ -3,9 +3,9 @@ package engine
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/mcphook/mcphook/internal/jsonscan"
-	"github.com/mcphook/mcphook/internal/vocab"
 )
 
 // string masks the string at src[start:end].
@@ -58,7 +58,7 @@ func (w *walker) whole(text string, rule ruleID, p *place) {
 	masked, first := text, len(w.edits)
 	if w.set.firstFind < rule {
 		spans := len(w.spans)
-		w.find(text, 0, p.finds, rule)
+		w.find(text, 0, p.finds, rule, 0)
 		w.maskSpans(text, spans)
 		if found := w.edits[first:]; len(found) == 1 && found[0].end-found[0].start == len(text) && !w.set.drops(found[0].rule) {
 			return
@@ -80,10 +80,7 @@ func (w *walker) whole(text string, rule ruleID, p *place) {
 }
 
 func (w *walker) ruleFor(value string, p *place) ruleID {
-	if p.kind == vocab.None {
-		return p.rule
-	}
-	if id, ok := w.set.fieldRules[p.kind]; ok && id < p.rule && p.key.term.Fits(p.kind, value) {
+	if id := w.set.fieldRules[p.kind]; id < p.rule && p.key.term.Fits(p.kind, value) {
 		return id
 	}
 	return p.rule
@@ -93,7 +90,7 @@ func (w *walker) ruleFor(value string, p *place) ruleID {
 func (w *walker) number(start, end int, p *place) int {
 	text := w.doc.src[start:end]
 	rule, first := w.ruleFor(text, p), len(w.edits)
-	if len(w.set.known.rules) > 0 {
+	if len(w.set.known.all) > 0 {
 		spans := len(w.spans)
 		w.findKnown(text, 0, rule)
 		if len(w.spans) > spans && !w.set.keeps(rule) && w.spans[spans].end-w.spans[spans].start < len(text) {
@@ -145,7 +142,10 @@ func (w *walker) memberName(start, end int, k *key, f *frame, p *place) bool {
 		limit = p.rule
 	}
 	first, spans := len(w.edits), len(w.spans)
-	w.find(k.name, 0, p.finds, limit)
+	w.find(k.name, 0, p.finds, limit, 0)
+	if isCodeName(k.name) {
+		w.spans = w.spans[:spans+len(slices.DeleteFunc(w.spans[spans:], span.isCopy))]
+	}
 	w.maskSpans(k.name, spans)
 	if slices.ContainsFunc(w.edits[first:], edit.changes) {
 		w.keepDistinct(k.name, first, f)
@@ -153,6 +153,11 @@ func (w *walker) memberName(start, end int, k *key, f *frame, p *place) bool {
 	body := w.doc.src[start+1 : end-1]
 	w.requote(w.edits[first:], start+1, body, body != k.name)
 	return w.err == nil
+}
+
+// isCodeName is true of names such as order_id and createdAt. They belong to a schema, even when a masked value happens to equal one.
+func isCodeName(name string) bool {
+	return name != "" && name[0] >= 'a' && strings.Trim(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_") == ""
 }
 
 // keepDistinct numbers a masked name that another member already has, since a client would keep only one of them.

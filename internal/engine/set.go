@@ -59,8 +59,8 @@ type Set struct {
 	steps []step
 
 	keyRules   []ruleID
-	fieldRules map[vocab.Kind]ruleID
-	finds      *findList // those that look everywhere
+	fieldRules [vocab.Secret + 1]ruleID // by kind
+	finds      *findList                // those that look everywhere
 	shapes     detect.Kind
 	known      literals
 
@@ -75,12 +75,14 @@ type Set struct {
 
 // Compile prepares rules, which the caller has validated.
 func Compile(rules []Rule) *Set {
-	s := &Set{rules: rules, fieldRules: map[vocab.Kind]ruleID{}, firstFind: noRule, lastRepeated: -1}
+	s := &Set{rules: rules, firstFind: noRule, lastRepeated: -1}
+	for kind := range s.fieldRules {
+		s.fieldRules[kind] = noRule
+	}
 	for i := range rules {
 		s.add(ruleID(i), &rules[i])
 	}
 	s.known.index()
-	s.readsLabels = len(s.keyRules)+len(s.fieldRules) > 0
 	s.readsText = s.readsLabels || s.firstFind != noRule
 	s.walkers.New = func() any { return newWalker(s) }
 	return s
@@ -93,9 +95,7 @@ func (s *Set) add(id ruleID, r *Rule) {
 	case r.Key != nil:
 		s.keyRules = append(s.keyRules, id)
 	case r.Field != vocab.None:
-		if _, taken := s.fieldRules[r.Field]; !taken {
-			s.fieldRules[r.Field] = id
-		}
+		s.fieldRules[r.Field] = min(s.fieldRules[r.Field], id)
 	default:
 		s.finds = s.finds.with(id, r)
 	}
@@ -106,6 +106,7 @@ func (s *Set) add(id ruleID, r *Rule) {
 		s.lastRepeated = id
 	}
 	s.shapes |= r.Shapes
+	s.readsLabels = s.readsLabels || r.Key != nil || r.Field != vocab.None
 	s.hasFinders = s.hasFinders || r.Finder != nil || r.Known != nil
 	for _, text := range r.Known {
 		s.known.add(text, id)

@@ -78,11 +78,10 @@ func (w *walker) maskOverlapping(text string, spans []span, end int) {
 
 // owners returns, for each byte from start to end, one more than the index of the span that gets it.
 func (w *walker) owners(spans []span, start, end int) []int32 {
-	w.owned = slices.Grow(w.owned[:0], end-start)[:end-start]
-	clear(w.owned)
+	w.owned = zeroed(w.owned, end-start)
 	for _, copies := range [...]bool{false, true} {
 		for i, s := range spans {
-			if isCopy := s.rule != s.mask; isCopy != copies {
+			if s.isCopy() != copies {
 				continue
 			}
 			bytes := w.owned[s.start-start : s.end-start]
@@ -98,6 +97,8 @@ func (w *walker) owners(spans []span, start, end int) []int32 {
 	}
 	return w.owned
 }
+
+func (s span) isCopy() bool { return s.rule != s.mask }
 
 func (s span) outranks(other span) bool {
 	return s.mask < other.mask || s.mask == other.mask && s.end-s.start > other.end-other.start

@@ -29,8 +29,7 @@ func (w *walker) value(i int, p *place) int {
 	switch c := jsonscan.At(src, i); c {
 	case '"':
 		end, escaped := jsonscan.String(src, i)
-		// Without an escape a string holds no quote, so the only JSON it can hold is an array of numbers.
-		if end < 0 || p.rule == noRule && !escaped && !w.set.readsText && src[i+1] != '[' && src[i+1] != ' ' {
+		if end < 0 || p.rule == noRule && !w.set.readsText && isPlain(src, i, escaped) {
 			return end
 		}
 		return w.string(i, end, escaped, p)
@@ -50,6 +49,12 @@ func (w *walker) value(i int, p *place) int {
 		return end
 	}
 	return w.number(i, end, p)
+}
+
+// isPlain reports whether the string at offset i surely holds no JSON. Without an escape it holds
+// no quote, which leaves only an array of numbers.
+func isPlain(src string, i int, escaped bool) bool {
+	return !escaped && src[i+1] != '[' && src[i+1] != ' '
 }
 
 // bare handles the values that no mask changes.
@@ -73,12 +78,12 @@ func (w *walker) nonFinite(i int) int {
 // A frame is the walk's progress through one container.
 type frame struct {
 	position
-	scope    vocab.Scope
-	survey   survey
-	renamed  map[string]string // masked member names, to the names they stand for
-	guess    **key
-	firstOwn int // the first edit made inside the current child
-	kept     bool
+	scope        vocab.Scope
+	survey       survey
+	renamed      map[string]string // masked member names, to the names they stand for
+	first, guess **key             // where the guesses at the first and the next member are kept
+	firstOwn     int               // the first edit made inside the current child
+	kept         bool
 }
 
 func (w *walker) container(i int, p *place) int {
@@ -89,7 +94,8 @@ func (w *walker) container(i int, p *place) int {
 		return stopped
 	}
 	w.depth--
-	f := frame{position: position{container: i, index: -1}}
+	var f frame
+	f.container, f.index = i, -1
 	end := w.children(&f, p)
 	w.depth++
 	if end >= 0 && !f.kept && w.set.drops(p.rule) {
@@ -107,7 +113,15 @@ func (w *walker) children(f *frame, p *place) int {
 		return i + 1
 	}
 	w.open(f, p)
+	skims := closer == '}' && w.canSkim(p)
 	for {
+		if skims {
+			if end, next := w.skim(i, f, p.state); end > 0 {
+				if f.kept, done, i = true, end, next; jsonscan.At(src, i) == '}' && jsonscan.Space(src, end) == i {
+					return i + 1
+				}
+			}
+		}
 		var end int
 		f.firstOwn = len(w.edits)
 		if closer == '}' {
@@ -142,7 +156,7 @@ func (w *walker) children(f *frame, p *place) int {
 }
 
 func (w *walker) open(f *frame, p *place) {
-	f.guess = &p.key.first
+	f.first, f.guess = &p.key.first, &p.key.first
 	if !w.set.readsLabels {
 		return
 	}
@@ -168,8 +182,8 @@ func (w *walker) member(i int, f *frame, p *place) int {
 	src := w.doc.src
 	var nameEnd, at int
 	k := *f.guess
-	if k != nil && strings.HasPrefix(src[i:], k.spelling) {
-		nameEnd, at = i+k.nameLength, jsonscan.Space(src, i+len(k.spelling))
+	if k != nil && strings.HasPrefix(src[i:], k.spelling.text) {
+		nameEnd, at = i+k.nameLength, jsonscan.Space(src, i+len(k.spelling.text))
 	} else if k, nameEnd, at = w.readKey(i, f.guess); at < 0 {
 		return at
 	}
@@ -177,7 +191,9 @@ func (w *walker) member(i int, f *frame, p *place) int {
 	if k.from != p.state {
 		k.from, k.to = p.state, w.paths.member(p.state, k.name)
 	}
-	child := place{state: k.to, key: k, finds: p.finds, rule: p.rule, scope: f.scope, inner: true}
+	// Field by field, since a literal is built aside and copied, which stalls the processor.
+	var child place
+	child.state, child.key, child.finds, child.rule, child.scope, child.inner = k.to, k, p.finds, p.rule, f.scope, true
 	if p.state.guarded != nil {
 		child.state = w.guard(p.state, child.state, &f.position, at)
 	}
@@ -203,8 +219,9 @@ func (w *walker) memberValue(nameStart, nameEnd, at int, f *frame, p, child *pla
 
 func (w *walker) element(at int, f *frame, p *place) int {
 	f.index++
-	child := *p
-	child.state, child.inner, child.table, child.row = w.paths.other(p.state), true, nil, nil
+	var child place
+	child.state, child.key, child.finds, child.rule, child.inner = w.paths.other(p.state), p.key, p.finds, p.rule, true
+	child.kind, child.scope = p.kind, p.scope
 	if p.state.guarded != nil {
 		child.state = w.guard(p.state, child.state, &f.position, at)
 	}

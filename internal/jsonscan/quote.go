@@ -48,13 +48,22 @@ func AppendUnescaped(dst []byte, body string) []byte {
 	n := len(dst)
 	dst = slices.Grow(dst, len(body))[:n+len(body)]
 	for i := 0; i < len(body); {
-		if i+8 <= len(body) {
+		for ; i+9 <= len(body); i += 8 {
 			w := Word(body, i)
-			binary.LittleEndian.PutUint64(dst[n:], w)
-			plain := bits.TrailingZeros64(backslashes(w)) >> 3
-			if i, n = i+plain, n+plain; plain == 8 {
-				continue
+			backslashes := equal(w, '\\')
+			if !quotesFollow(backslashes, body, i) {
+				plain := bits.TrailingZeros64(backslashes) >> 3
+				binary.LittleEndian.PutUint64(dst[n:], w)
+				i, n = i+plain, n+plain
+				break
 			}
+			kept := 8 - bits.OnesCount64(backslashes)
+			// Two are removed without asking whether they are there, which is quicker than a guess that fails.
+			for w, backslashes = removeFirst(removeFirst(w, backslashes)); backslashes != 0; {
+				w, backslashes = removeFirst(w, backslashes)
+			}
+			binary.LittleEndian.PutUint64(dst[n:], w)
+			n += kept
 		}
 		switch {
 		case body[i] != '\\':
@@ -71,10 +80,15 @@ func AppendUnescaped(dst []byte, body string) []byte {
 	return dst[:n]
 }
 
-// backslashes flags the first backslash in a word.
-func backslashes(w uint64) uint64 {
-	w ^= '\\' * lowBits
-	return (w - lowBits) &^ w & highBits
+// quotesFollow reports whether each flagged byte of the word at body[i] comes before a quote.
+func quotesFollow(flags uint64, body string, i int) bool {
+	return (Word(body, i+1)^'"'*lowBits)&(flags>>7*0xFF) == 0
+}
+
+// removeFirst takes the first flagged byte, if there is one, out of a word and its flags.
+func removeFirst(w, flags uint64) (uint64, uint64) {
+	before := (flags&-flags)>>7 - 1
+	return w&before | w>>8&^before, flags & (flags - 1) >> 8
 }
 
 func escapedRune(body string, i int) (r rune, width int) {
@@ -98,11 +112,16 @@ type Offsets struct {
 func (o *Offsets) Raw(offset int) int {
 	body, raw, text := o.Body, o.raw, o.text
 	for text < offset {
-		if text+8 <= offset {
-			plain := bits.TrailingZeros64(backslashes(Word(body, raw))) >> 3
-			if raw, text = raw+plain, text+plain; plain == 8 {
+		if text+8 <= offset && raw+9 <= len(body) {
+			backslashes := equal(Word(body, raw), '\\')
+			if quotesFollow(backslashes, body, raw) {
+				// A quote whose backslash ends the word goes with it.
+				split := int(backslashes >> 63)
+				raw, text = raw+8+split, text+8+split-bits.OnesCount64(backslashes)
 				continue
 			}
+			plain := bits.TrailingZeros64(backslashes) >> 3
+			raw, text = raw+plain, text+plain
 		}
 		switch {
 		case body[raw] != '\\':

@@ -87,30 +87,58 @@ func plainEnd(s string, i int) int {
 
 // String scans the string whose opening quote is s[i], and reports whether it holds an escape.
 func String(s string, i int) (end int, escaped bool) {
-	for i++; ; escaped = true {
-		// plainEnd's fast loop, repeated because this is the hottest code and the call shows.
-		for ; i+8 <= len(s); i += 8 {
-			if flags := special(Word(s, i)); flags != 0 {
-				i += bits.TrailingZeros64(flags) >> 3
-				break
+	// plainEnd's loop, repeated because this is the hottest code and the call shows.
+	for i++; i+8 <= len(s); i += 8 {
+		if flags := special(Word(s, i)); flags != 0 {
+			if i += bits.TrailingZeros64(flags) >> 3; s[i] == '"' {
+				return i + 1, false
 			}
+			break
 		}
-		if i+8 > len(s) {
-			i = plainEnd(s, i)
-		}
+	}
+	if i = plainEnd(s, i); At(s, i) == '"' {
+		return i + 1, false
+	}
+	return escapedEnd(s, i), true
+}
+
+func escapedEnd(s string, i int) int {
+	for {
 		switch c := At(s, i); {
 		case c == '"':
-			return i + 1, escaped
+			return i + 1
 		case c != '\\':
-			return Invalid, false
+			return Invalid
 		case shortEscapes[At(s, i+1)] != 0:
 			i += 2
 		case unicodeEscape(s, i) >= 0:
 			i += 6
 		default:
-			return Invalid, false
+			return Invalid
 		}
+		i = plainEnd(s, escapedQuotesEnd(s, i))
 	}
+}
+
+// escapedQuotesEnd skips the words whose only special bytes are \" pairs. JSON inside a string is
+// nearly all such words, and a branch for each pair would be mispredicted.
+func escapedQuotesEnd(s string, i int) int {
+	var open uint64 // a backslash that ended the last word, moved to where its quote must be
+	for ; i+8 <= len(s); i += 8 {
+		w := Word(s, i)
+		backslashes := equal(w, '\\')
+		if (backslashes<<8|open)^equal(w, '"')|(w-0x20*lowBits)&^w&highBits != 0 {
+			break
+		}
+		open = backslashes >> 56
+	}
+	return i - int(open>>7)
+}
+
+// equal flags exactly the bytes of a word that are c.
+func equal(w, c uint64) uint64 {
+	w ^= c * lowBits
+	return ^((w&^highBits + (highBits - lowBits)) | w) & highBits
 }
 
 // Number scans the number at s[i].

@@ -32,7 +32,7 @@ type call struct {
 
 type callKey struct{}
 
-func callOf(ctx context.Context) *call { return ctx.Value(callKey{}).(*call) } //nolint:errcheck // the route always sets it
+func callOf(ctx context.Context) *call { return ctx.Value(callKey{}).(*call) }
 
 // New returns a service. It sets options.Observe itself.
 func New(p *policy.Policy, options sdk.Options, audit *AuditLog, log *slog.Logger) (*Service, error) {

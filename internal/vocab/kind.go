@@ -93,6 +93,9 @@ type counts struct {
 func count(value string) (c counts) {
 	for _, r := range value {
 		switch {
+		case r >= '一' && r <= '龥': // the common Han characters, for which Unicode's tables are slow
+			c.letters++
+			c.wide++
 		case unicode.IsDigit(r):
 			c.digits++
 		case unicode.IsLetter(r):
@@ -111,7 +114,7 @@ func count(value string) (c counts) {
 
 // isPlaceholder is true of "N/A", "***", "${PASSWORD}" and "<your key>".
 func isPlaceholder(value string) bool {
-	if strings.Trim(value, "*-•?. ") == "" {
+	if !strings.ContainsFunc(value, isSubstance) {
 		return true
 	}
 	first, last := value[0], value[len(value)-1]
@@ -125,3 +128,5 @@ func isPlaceholder(value string) bool {
 	}
 	return lookUp(value).has(placeholder)
 }
+
+func isSubstance(r rune) bool { return r != '*' && r != '-' && r != '•' && r != '?' && r != '.' && r != ' ' }

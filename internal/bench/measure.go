@@ -1,0 +1,123 @@
+package main
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"slices"
+	"time"
+
+	"github.com/segmentio/asm/base64"
+	"golang.org/x/sync/errgroup"
+)
+
+// A tally adds up one server's rounds on one workload.
+type tally struct {
+	cpu       time.Duration
+	latencies []time.Duration
+}
+
+func (t *tally) round(s *server, w workload, length time.Duration) error {
+	before, err := s.cpu()
+	for end := time.Now().Add(length); err == nil && time.Now().Before(end); {
+		began := time.Now()
+		err = s.call(w.payload, io.Discard)
+		t.latencies = append(t.latencies, time.Since(began))
+	}
+	if err != nil {
+		return err
+	}
+	after, err := s.cpu()
+	t.cpu += after - before
+	return err
+}
+
+func (t *tally) perCall() time.Duration { return t.cpu / time.Duration(len(t.latencies)) }
+
+func percentile(durations []time.Duration, p int) time.Duration {
+	slices.Sort(durations)
+	return durations[(len(durations)-1)*p/100]
+}
+
+func milliseconds(d time.Duration) string { return fmt.Sprintf("%.3f", d.Seconds()*1000) }
+
+// compare interleaves the servers, so that a change in the machine's speed falls on them all. The first is the baseline.
+func compare(out io.Writer, servers []*server, w workload, rounds int, length time.Duration) error {
+	for _, s := range servers {
+		var reply bytes.Buffer
+		if err := s.call(w.payload, &reply); err != nil {
+			return err
+		}
+		if err := w.check(reply.Bytes()); err != nil {
+			return fmt.Errorf("%s: %w", s.name, err)
+		}
+	}
+	tallies := make([]tally, len(servers))
+	for range rounds {
+		for i, s := range servers {
+			if err := tallies[i].round(s, w, length); err != nil {
+				return err
+			}
+		}
+	}
+	for i, t := range tallies {
+		fmt.Fprintf(out, "%s\t%s\t%s\t%.2f×\t%s\t%s\n", w.name, servers[i].name, milliseconds(t.perCall()),
+			float64(tallies[0].perCall())/float64(t.perCall()), milliseconds(percentile(t.latencies, 50)), milliseconds(percentile(t.latencies, 99)))
+	}
+	least, err := floor(w.body)
+	fmt.Fprintf(out, "%s\tfloor\t%s\t\t\t\n", w.name, milliseconds(least))
+	return err
+}
+
+// floor is what any hook must do to a body: decode it, hash it and encode it.
+func floor(body []byte) (time.Duration, error) {
+	encoded, decoded := []byte(base64.StdEncoding.EncodeToString(body)), make([]byte, len(body)+2)
+	times := make([]time.Duration, 101)
+	for i := range times {
+		began := time.Now()
+		n, err := base64.StdEncoding.Decode(decoded, encoded)
+		if err != nil {
+			return 0, err
+		}
+		sha256.Sum256(decoded[:n])
+		base64.StdEncoding.Encode(encoded, decoded[:n])
+		times[i] = time.Since(began)
+	}
+	return percentile(times, 50), nil
+}
+
+// coldStart is the median time from starting the process to its first reply.
+func coldStart(command []string, w workload) (time.Duration, error) {
+	times := make([]time.Duration, 21)
+	for i := range times {
+		began := time.Now()
+		s, err := start("userhook", command...)
+		if err != nil {
+			return 0, err
+		}
+		err = s.call(w.payload, io.Discard)
+		times[i] = time.Since(began)
+		if s.stop(); err != nil {
+			return 0, err
+		}
+	}
+	return percentile(times, 50), nil
+}
+
+// burst makes calls at once, and returns the server's peak resident memory.
+func burst(command []string, w workload, calls int) (uint64, error) {
+	s, err := start("userhook", command...)
+	if err != nil {
+		return 0, err
+	}
+	defer s.stop()
+	var group errgroup.Group
+	for range calls {
+		group.Go(func() error { return s.call(w.payload, io.Discard) })
+	}
+	if err := group.Wait(); err != nil {
+		return 0, err
+	}
+	return s.peakMemory()
+}
