@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"compress/gzip"
 	"context"
+	"errors"
 	"fmt"
 	"hash/maphash"
 	"io"
@@ -45,7 +46,7 @@ type call struct {
 
 	current *request // the one whose hooks are running
 	answer  []byte   // a result that a hook gave in the tool's place
-	failure error    // of a Rewrite, which refuses the call even if the hook ignores it
+	failure error    // refuses the call even if the hook that met it carries on
 }
 
 // side is the request or the response.
@@ -100,7 +101,7 @@ func (c *call) decodeBodies(ctx context.Context, env *envelope, growth *admit.Sh
 	if err != nil {
 		return faultOf(err, errCallerGone)
 	}
-	if response.keep(plain[request.size:]); response.broken {
+	if response.keep(plain[request.size:]); isGzip(c.response.received) && !response.done {
 		return errResponse
 	}
 	return nil
@@ -110,10 +111,10 @@ func isGzip(body []byte) bool { return bytes.HasPrefix(body, []byte("\x1f\x8b"))
 
 // gunzipper reads a side's body if it is gzip. It ends early, without an error, if that is broken.
 type gunzipper struct {
-	side         *side
-	reader       *gzip.Reader
-	size         int
-	done, broken bool
+	side   *side
+	reader *gzip.Reader
+	size   int
+	done   bool
 }
 
 func (g *gunzipper) Read(b []byte) (n int, err error) {
@@ -129,7 +130,7 @@ func (g *gunzipper) Read(b []byte) (n int, err error) {
 	if g.size += n; err == nil {
 		return n, nil
 	}
-	g.done, g.broken = err == io.EOF, err != io.EOF
+	g.done = errors.Is(err, io.EOF)
 	return n, io.EOF
 }
 

@@ -42,7 +42,7 @@ func (e *PostCallTool) Arguments() json.RawMessage { return e.exchange.request.a
 
 // Meta returns a member of the request's _meta, or nil. It is read-only.
 func (e *PostCallTool) Meta(name string) json.RawMessage {
-	return e.exchange.request.meta(&e.exchange.call.parser, name)
+	return e.exchange.call.meta(e.exchange.request, name)
 }
 
 // Body returns the whole response body as received, before gunzip and any edit. It is read-only.

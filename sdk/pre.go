@@ -141,7 +141,7 @@ func (e *PreCallTool) RewriteArguments(ctx context.Context, r Rewriter) error {
 
 // Meta returns a member of the request's _meta, or nil. It is read-only.
 func (e *PreCallTool) Meta(name string) json.RawMessage {
-	return e.request.meta(&e.call.parser, name)
+	return e.call.meta(e.request, name)
 }
 
 // SetMeta sets a member of the request's _meta, in the way that SetArgument sets an argument.

@@ -170,3 +170,8 @@ func TestRequestsThatAServerMightReadDifferently(t *testing.T) {
 		t.Run(reason, func(t *testing.T) { wantRefusal(t, send(t, pre(request)), reason) })
 	}
 }
+
+func TestMetaTooLargeToReadRefuses(t *testing.T) {
+	p := pre(callWith(`{},"_meta":{` + strings.Repeat(`"":0,`, 1<<19) + `"a":1}`))
+	wantRefusal(t, send(t, p, before(func(e *sdk.PreCallTool) error { e.Meta("a"); return nil })), "too_large")
+}

@@ -85,10 +85,10 @@ func (r *request) argumentBytes() json.RawMessage {
 	return r.arguments().Bytes()
 }
 
-func (r *request) meta(parser *jsontree.Parser, name string) json.RawMessage {
+func (c *call) meta(r *request, name string) json.RawMessage {
 	meta := r.params.Get("_meta")
-	if parser.Open(meta) != nil {
-		return nil
+	if c.parser.Open(meta) != nil {
+		c.failure = errTooLarge // or a client could hide a member from the hook among a great many
 	}
 	return meta.Get(name).Bytes()
 }
