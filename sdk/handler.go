@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"slices"
 	"time"
 
 	"github.com/mcphook/mcphook/internal/admit"
+	"github.com/mcphook/mcphook/internal/auth"
 	"github.com/mcphook/mcphook/internal/jsonscan"
 	"github.com/mcphook/mcphook/internal/jsontree"
 )
@@ -56,17 +58,17 @@ const (
 // [http.ResponseController], so middleware that wraps the ResponseWriter must have an Unwrap method.
 type Handler struct {
 	options             Options
-	tokens              tokens
+	tokens              auth.Tokens
 	hooks               []Hook
 	payloads, gunzipped *admit.Budget
 }
 
 // NewHandler returns a handler that runs hooks in order.
 func NewHandler(options Options, hooks ...Hook) (*Handler, error) {
-	tokens, err := newTokens(options.Tokens)
+	tokens, err := auth.New(options.Tokens)
 	switch {
 	case err != nil:
-		return nil, err
+		return nil, fmt.Errorf("sdk: Options.Tokens: %w", err)
 	case len(tokens) == 0 && !options.AllowAnonymous:
 		return nil, errors.New("sdk: set Options.Tokens, or AllowAnonymous to let anyone call the hook")
 	case min(options.MaxPayloadBytes, options.MaxBytesInFlight, options.MaxDepth) < 0:
@@ -96,7 +98,7 @@ func (h *Handler) BytesInFlight() int {
 
 // ServeHTTP answers one event.
 func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if !h.tokens.accept(r.Header) {
+	if !h.tokens.Accept(r.Header) {
 		w.Header().Set("WWW-Authenticate", "Bearer")
 		http.Error(w, "send the hook's token as X-Hook-Token or as a Bearer token", http.StatusUnauthorized)
 		return
