@@ -23,6 +23,8 @@ type cli struct {
 	Init   initCommand   `cmd:"" help:"Print a starting rules file."`
 	Keygen keygenCommand `cmd:"" help:"Print a new key."`
 
+	Playground playgroundCommand `cmd:"" help:"Serve a local page for trying rules."`
+
 	Hooks   hooksCommand   `cmd:"" help:"Print the AgentRun hook configuration that the rules need."`
 	Package packageCommand `cmd:"" help:"Write a zip for Function Compute."`
 	Deploy  deployCommand  `cmd:"" help:"Create or update the hook and its AgentRun tool."`

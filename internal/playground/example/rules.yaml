@@ -1,0 +1,11 @@
+version: 1
+rules:
+  - mask: # the first rule that selects a value wins
+      - {path: "$.store.phone", with: keep}
+      - {path: "$.customer.id", with: token}
+      - {key: "internal_*", with: drop}
+      - {find: {regexp: 'EMP-\d{6}'}, with: redact}
+      - {use: builtin}
+tests:
+  - result: {phone: "13812345678"}
+    want: {phone: "138****5678"}
