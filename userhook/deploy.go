@@ -37,9 +37,9 @@ func (c cloudFlags) connect(getenv func(string) string) (*deploy.Deployer, error
 type deployCommand struct {
 	cloudFlags
 
-	MCPURL      string `name:"mcp-url" xor:"server" required:"" placeholder:"URL" help:"Use an MCP server that is already running (mcp_remote)."`
-	MCPFunction string `name:"mcp-function" xor:"server" required:"" placeholder:"PROGRAM" help:"Run this MCP server as a function (mcp_remote)."`
-	MCPCode     string `name:"mcp-code" xor:"server" required:"" placeholder:"PROGRAM" help:"Upload this MCP server into AgentRun (mcp_code)."`
+	MCPURL      string `name:"mcp-url" xor:"server" placeholder:"URL" help:"Use an MCP server that is already running (mcp_remote)."`
+	MCPFunction string `name:"mcp-function" xor:"server" placeholder:"PROGRAM" help:"Run this MCP server as a function (mcp_remote)."`
+	MCPCode     string `name:"mcp-code" xor:"server" placeholder:"PROGRAM" help:"Upload this MCP server into AgentRun (mcp_code)."`
 
 	shippedRules
 	Hook       string   `xor:"hook" placeholder:"PROGRAM" help:"Deploy your own hook in place of userhook, on all four events."`
@@ -107,6 +107,8 @@ func (c *deployCommand) Run(ctx context.Context) error {
 
 func (c *deployCommand) checkFlags() error {
 	switch {
+	case c.MCPURL+c.MCPFunction+c.MCPCode == "": // kong's usage line would show all three as required
+		return errors.New("name the MCP server with --mcp-url, --mcp-function or --mcp-code")
 	case c.Call == "" && (c.Args != "" || c.Absent != nil):
 		return errors.New("--args and --absent need --call")
 	case c.OpenServer && c.MCPFunction == "":

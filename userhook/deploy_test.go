@@ -1,3 +1,7 @@
+// These tests run separately built binaries, so the race detector would only slow down the fake cloud.
+
+//go:build !race
+
 package main
 
 import (
@@ -236,7 +240,7 @@ func testBadDeployArguments(term *terminal) {
 	for want, args := range map[string]string{
 		"no rule would apply":    "--mcp-code . --rules other.yaml",
 		"Authorization carries":  "--mcp-function . --rules auth.yaml",
-		"--mcp-url=URL or":       "",
+		"name the MCP server":    "",
 		"can't be used together": "--mcp-code . --mcp-function .",
 		"need --call":            "--mcp-code . --absent x",
 		"a JSON object":          "--mcp-code . --call t --args [1]",
