@@ -3,6 +3,7 @@ package sdk_test
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -165,4 +166,12 @@ func TestBatchesAfterTheCall(t *testing.T) {
 		}
 	}
 	equal(t, "a stream with a result to come", send(t, post(stream(sent[:4]...)).to(request), hook).report.Reason, "no_result")
+}
+
+func TestAllowField(t *testing.T) {
+	strict, none := sdk.Tool{OutputSchema: json.RawMessage(`{"type":"object","additionalProperties":false}`)}, sdk.Tool{}
+	if err := errors.Join(strict.AllowField("trace"), none.AllowField("trace")); err != nil || none.OutputSchema != nil {
+		t.Fatalf("got %s, %v", none.OutputSchema, err)
+	}
+	equal(t, "schema", string(strict.OutputSchema), `{"type":"object","additionalProperties":false,"properties":{"trace":{"type":"string"}}}`)
 }

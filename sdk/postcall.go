@@ -88,7 +88,8 @@ func (e *PostCallTool) Rewrite(ctx context.Context, r Rewriter) error {
 // AddField adds a last member to each copy of the result that is a JSON object: structuredContent,
 // and each text block whose whole text is one. A copy that has the member already keeps its own.
 //
-// Clients check structuredContent against the tool's output schema, which must allow the member.
+// Clients check structuredContent against the tool's output schema, which must allow the member:
+// see [Tool.AllowField].
 func (e *PostCallTool) AddField(name string, value any) error {
 	raw, err := e.exchange.call.encode(value)
 	if err != nil {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/mcphook/mcphook/internal/jsonscan"
 	"github.com/mcphook/mcphook/internal/jsontree"
+	schemas "github.com/mcphook/mcphook/internal/schema"
 )
 
 // PostListTools is the response to a tools/list on its way to the client.
@@ -38,6 +39,19 @@ type Tool struct {
 	OutputSchema json.RawMessage // nil for none
 
 	received *jsontree.Node
+}
+
+// AllowField relaxes the tool's output schema, if it has one, so that clients accept a string that
+// [PostCallTool.AddField] adds under this name.
+func (t *Tool) AllowField(name string) error {
+	if t.OutputSchema == nil {
+		return nil
+	}
+	relaxed, err := schemas.AllowMember(t.OutputSchema, name)
+	if err == nil {
+		t.OutputSchema = relaxed
+	}
+	return err
 }
 
 // CachePrivately marks the list as meant for this caller alone. Call it when the list depends on who asks.
