@@ -4,8 +4,12 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/mcphook/mcphook/internal/rulesfile"
 	"github.com/mcphook/mcphook/maskers"
@@ -26,7 +30,10 @@ var (
 	errMasked    = sdk.Deny("An argument holds a masked value, which would overwrite real data. Leave that argument out, or ask the user for the real value.")
 )
 
-var errNoRequest = errors.New("the event has no request, so restored values cannot be recognised")
+var (
+	errNoRequest = errors.New("the event has no request, so restored values cannot be recognised")
+	errNoServer  = errors.New("the event has no toolname, so one server's arguments could reach another")
+)
 
 var rejectMasked = maskers.MustCompile(maskers.Rule{
 	Find: maskers.FindMasked,
@@ -35,7 +42,11 @@ var rejectMasked = maskers.MustCompile(maskers.Rule{
 
 // PreCallTool refuses the call, or rewrites its arguments and headers.
 func (p *Policy) PreCallTool(ctx context.Context, e *sdk.PreCallTool) error {
-	t := target{server: e.Server, tool: e.Tool, header: e.Header}
+	caller, err := p.callerBefore(ctx, e.Header)
+	if err != nil {
+		return err
+	}
+	t := target{server: e.Server, tool: e.Tool, caller: caller}
 	if b := p.forbidder(t); b != nil {
 		acted(ctx, b)
 		return errForbidden
@@ -51,6 +62,9 @@ func (p *Policy) PreCallTool(ctx context.Context, e *sdk.PreCallTool) error {
 		return err
 	}
 	for _, b := range blocks {
+		if b.Arguments != nil && b.fit != certain && p.File.OnlyServer() == "" {
+			return errNoServer
+		}
 		for _, argument := range b.Arguments {
 			if err := e.SetArgument(argument.Name, argument.Value); err != nil {
 				return err
@@ -65,7 +79,7 @@ func (p *Policy) PreCallTool(ctx context.Context, e *sdk.PreCallTool) error {
 
 func (p *Policy) restore(ctx context.Context, e *sdk.PreCallTool, plan *plan) error {
 	before := e.Arguments()
-	if plan.restore.entries == nil || before == nil {
+	if plan.restore.entries == nil {
 		return nil
 	}
 	tokens, err := p.keys.Tokens(ctx, before)
@@ -111,7 +125,11 @@ func (p *Policy) auditID(body []byte) string {
 }
 
 func (p *Policy) resultMasks(ctx context.Context, e *sdk.PostCallTool) (masking, error) {
-	plan := p.plan(target{server: e.Server, tool: e.Tool, header: e.Header})
+	caller, err := p.callerAfter(e.Header)
+	if err != nil {
+		return masking{}, err
+	}
+	plan := p.plan(target{server: e.Server, tool: e.Tool, caller: caller})
 	if !plan.mayRestore {
 		return plan.masks, nil
 	}
@@ -132,7 +150,27 @@ func (p *Policy) resultMasks(ctx context.Context, e *sdk.PostCallTool) (masking,
 	if tokens == nil {
 		return plan.masks, nil
 	}
-	return plan.masks.withEchoes(p.keys, tokens), nil
+	floats, err := p.floatTokens(ctx, tokens)
+	return plan.masks.withEchoes(p.keys, append(floats, tokens...)), err
+}
+
+// floatTokens returns tokens for the numbers among tokens as Go prints them. A Go server's validation
+// quotes a number in a string's place as 1.3812345678e+10.
+func (p *Policy) floatTokens(ctx context.Context, tokens []string) (floats []string, err error) {
+	values, err := maskers.MustCompile(p.keys.Restore("$")).Apply(ctx, []byte(`["`+strings.Join(tokens, `","`)+`"]`))
+	if err != nil {
+		return nil, err
+	}
+	for _, value := range gjson.ParseBytes(values).Array() {
+		if printed := fmt.Sprint(value.Num); value.Type == gjson.Number && printed != value.Raw {
+			token, err := p.keys.Token().Mask(ctx, printed)
+			if err != nil {
+				return nil, err
+			}
+			floats = append(floats, token)
+		}
+	}
+	return floats, nil
 }
 
 type applied struct {
@@ -140,7 +178,6 @@ type applied struct {
 	fit fit
 }
 
-// applying is worked out before any block acts, so that editing a header cannot change which blocks apply.
 func (p *Policy) applying(t target) (blocks []applied) {
 	for _, b := range p.File.Blocks {
 		if f := t.fit(b); f != excluded {

@@ -43,12 +43,24 @@ func (p *Policy) newPlan(fits []byte) *plan {
 	var made plan
 	var masks, restores []rulesfile.Entry
 	var tokenised []maskers.Rule
+	var doubtful []int // in masks
 	for i, b := range p.File.Blocks {
 		f := fit(fits[i])
-		for _, e := range b.Mask {
-			if f == certain || f == possible && !e.Keeps {
-				masks = append(masks, e)
+		if f != excluded && b.Mask != nil {
+			// The first entry wins, so one that may not apply must show no more than these would.
+			for _, at := range doubtful {
+				masks[at].Rule.With = maskers.Redact
 			}
+			doubtful = nil
+		}
+		for _, e := range b.Mask {
+			if f == excluded || f == possible && e.Keeps {
+				continue
+			}
+			if f == possible && e.Rule.With != nil {
+				doubtful = append(doubtful, len(masks))
+			}
+			masks = append(masks, e)
 		}
 		for _, path := range b.Restore {
 			made.mayRestore = made.mayRestore || f != excluded

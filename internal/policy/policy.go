@@ -2,7 +2,6 @@
 package policy
 
 import (
-	"net/http"
 	"slices"
 	"sync"
 
@@ -36,7 +35,7 @@ func (p *Policy) WithoutAuditID() *Policy {
 	return &Policy{File: &file, keys: p.keys, plans: map[string]*plan{}}
 }
 
-// Hook returns the callbacks that apply the policy.
+// Hook returns the callbacks that apply the policy. To serve batches, run each payload under [WithRecord].
 func (p *Policy) Hook() sdk.Hook {
 	return sdk.Hook{PreListTools: p.PreListTools, PostListTools: p.PostListTools, PreCallTool: p.PreCallTool, PostCallTool: p.PostCallTool}
 }
@@ -45,12 +44,9 @@ func (p *Policy) Hook() sdk.Hook {
 func (p *Policy) Events() []string {
 	some := func(test func(*rulesfile.Block) bool) bool { return slices.ContainsFunc(p.File.Blocks, test) }
 	editsResults := p.File.Audit != rulesfile.AuditNone || some(func(b *rulesfile.Block) bool { return b.Mask != nil || b.Restore != nil })
-	editsLists := p.File.Audit == rulesfile.AuditInData ||
-		some(func(b *rulesfile.Block) bool {
-			return b.Mask != nil || b.Restore != nil || b.Allow != nil || b.Deny != nil
-		})
+	editsLists := p.File.Audit == rulesfile.AuditInData || some(editsList) || some(shapesListByCaller)
 	var events []string
-	if some(func(b *rulesfile.Block) bool { return b.EditsHeaders() && b.Tools == nil }) {
+	if some(editsListRequest) {
 		events = append(events, "PRE_LIST_TOOLS")
 	}
 	if editsLists {
@@ -63,55 +59,4 @@ func (p *Policy) Events() []string {
 		events = append(events, "POST_CALL_TOOL")
 	}
 	return events
-}
-
-// A target is what blocks apply by. The proxy may leave out the server, or after a call the whole request.
-type target struct {
-	server, tool string // empty if unknown
-	header       http.Header
-	listing      bool // there is no tool
-}
-
-// A fit says whether a block applies. One that might is obeyed where it restricts, and not where it grants.
-type fit byte
-
-const (
-	excluded fit = iota
-	possible
-	certain
-)
-
-func (t target) fit(b *rulesfile.Block) fit {
-	f := min(fitName(b.Servers, t.server), fitName(b.Tools, t.tool))
-	if t.listing && b.Tools != nil {
-		return excluded
-	}
-	for name, values := range b.Caller {
-		if len(t.header) == 0 && t.tool == "" && !t.listing {
-			f = min(f, possible)
-		} else if !slices.ContainsFunc(t.header[name], values.Match) {
-			return excluded
-		}
-	}
-	return f
-}
-
-func fitName(globs rulesfile.Globs, name string) fit {
-	switch {
-	case globs == nil || name != "" && globs.Match(name):
-		return certain
-	case name == "":
-		return possible
-	}
-	return excluded
-}
-
-// forbidder returns the first block that keeps a tool from the caller, or nil.
-func (p *Policy) forbidder(t target) *rulesfile.Block {
-	for _, b := range p.File.Blocks {
-		if (b.Deny.Match(t.tool) || b.Allow != nil && !b.Allow.Match(t.tool)) && t.fit(b) != excluded {
-			return b
-		}
-	}
-	return nil
 }

@@ -2,6 +2,7 @@ package policy
 
 import (
 	"context"
+	"net/http"
 	"slices"
 
 	"github.com/mcphook/mcphook/internal/engine"
@@ -37,19 +38,27 @@ type Change struct {
 	Piece, Masked []byte
 }
 
-type recordKey struct{}
+// A payload is what the callbacks for one hook call share.
+type payload struct {
+	record *Record
+	caller http.Header // see callerBefore
+}
 
-// WithRecord has the callbacks that run under ctx fill in r.
+type payloadKey struct{}
+
+// WithRecord returns the context for one hook call, whose callbacks fill in r.
 func WithRecord(ctx context.Context, r *Record) context.Context {
-	return context.WithValue(ctx, recordKey{}, r)
+	return context.WithValue(ctx, payloadKey{}, &payload{record: r})
 }
 
 // RecordOf returns the Record that ctx carries, or a spare one.
-func RecordOf(ctx context.Context) *Record {
-	if r, ok := ctx.Value(recordKey{}).(*Record); ok {
-		return r
+func RecordOf(ctx context.Context) *Record { return payloadOf(ctx).record }
+
+func payloadOf(ctx context.Context) *payload {
+	if p, ok := ctx.Value(payloadKey{}).(*payload); ok {
+		return p
 	}
-	return &Record{}
+	return &payload{record: &Record{}}
 }
 
 func acted(ctx context.Context, b *rulesfile.Block) {
