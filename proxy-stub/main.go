@@ -76,6 +76,9 @@ func (c cli) run(ctx context.Context, log *slog.Logger) error {
 	}
 	if running.Err() == nil {
 		router := echo.New()
+		if isLoopback(listener.Addr().String()) {
+			router.Use(refuseOtherHosts)
+		}
 		router.Any("/mcp", echo.WrapHandler(proxy))
 		server := http.Server{Handler: router, ReadHeaderTimeout: time.Minute}
 		defer server.Close()
