@@ -1,0 +1,48 @@
+// Command quickstart fetches an order twice with a real MCP client: straight from the server, and
+// through the proxy and userhook with the built-in rules.
+package main
+
+import (
+	"context"
+	"fmt"
+	"log"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/mcphook/mcphook/internal/e2e/loopback"
+	"github.com/mcphook/mcphook/internal/orderdesk"
+	"github.com/mcphook/mcphook/internal/rulesfile"
+)
+
+func main() {
+	if err := run(context.Background()); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run(ctx context.Context) error {
+	var servers loopback.Servers
+	defer servers.Close()
+	direct := servers.Serve(orderdesk.Handler())
+	guarded, err := servers.Guard(ctx, direct, rulesfile.Builtin(), nil)
+	if err != nil {
+		return err
+	}
+	if err := show(ctx, "Before: client -> orderdesk", direct); err != nil {
+		return err
+	}
+	return show(ctx, "After: client -> proxy -> orderdesk -> userhook", guarded)
+}
+
+func show(ctx context.Context, title, url string) error {
+	order, err := loopback.Call(ctx, url, "get_order", map[string]string{"order_id": "ORDER-1001"})
+	if err != nil {
+		return err
+	}
+	fmt.Println(title)
+	for name, value := range gjson.Parse(order).ForEach {
+		fmt.Printf("  %-17s %s\n", name.Str, value)
+	}
+	fmt.Println()
+	return nil
+}
