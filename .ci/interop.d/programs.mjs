@@ -1,0 +1,41 @@
+// Starts the built programs on loopback, each until the end of a test.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { connect, createServer } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
+
+const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(MCPHOOK|FC)_/.test(name)));
+
+async function start(t, name, args, ready) {
+  const child = spawn(`bin/${name}`, args, { env, stdio: ["ignore", "ignore", "pipe"] });
+  t.after(() => child.kill("SIGKILL"));
+  let log = "";
+  child.stderr.on("data", (text) => (log += text));
+  while (child.exitCode === null && child.signalCode === null) {
+    const url = await ready(log);
+    if (url) return url;
+    await sleep(20);
+  }
+  throw new Error(`${name} exited:\n${log}`);
+}
+
+const loggedURL = (log) => /is listening" url=(\S+)\s/.exec(log)?.[1];
+
+export const userhook = (t) => start(t, "userhook", ["--listen=127.0.0.1:0"], loggedURL);
+
+export const proxy = (t, upstream, ...args) =>
+  start(t, "proxy-stub", ["--listen=127.0.0.1:0", "--upstream", upstream, ...args], loggedURL);
+
+// This server does not say which port it got, so one is picked for it.
+export async function conformanceServer(t, stateless) {
+  const probe = createServer().listen(0, "127.0.0.1");
+  await once(probe, "listening");
+  const { port } = probe.address();
+  await once(probe.close(), "close");
+  return start(t, "everything-server", [`-http=127.0.0.1:${port}`, `-stateless=${stateless}`], () => {
+    const socket = connect(port, "127.0.0.1");
+    return once(socket, "connect")
+      .then(() => `http://127.0.0.1:${port}/mcp`, () => undefined)
+      .finally(() => socket.destroy());
+  });
+}
