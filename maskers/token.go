@@ -2,7 +2,10 @@ package maskers
 
 import (
 	"context"
+	"fmt"
+	"net/url"
 	"slices"
+	"strconv"
 
 	"github.com/mcphook/mcphook/internal/engine"
 	"github.com/mcphook/mcphook/internal/token"
@@ -48,13 +51,26 @@ func (k *Keys) Tokens(ctx context.Context, doc []byte) ([]string, error) {
 }
 
 // Echoes returns rules that turn the values of these tokens back into the tokens, wherever a tool
-// repeats them, even inside a word or number. Join them before all other rules. Invalid tokens are ignored.
+// repeats them: also inside a word or number, and as messages and URLs escape them. Join them before
+// all other rules. Invalid tokens are ignored.
 func (k *Keys) Echoes(tokens ...string) *RuleSet {
-	values, byValue := []string{}, map[string]string{}
+	known, tokenOf := []string{}, map[string]string{}
 	for _, t := range tokens {
-		if value, _, err := token.Open(k.tokens, t); err == nil {
-			values, byValue[value] = append(values, value), t
+		if value, number, err := token.Open(k.tokens, t); err == nil {
+			for _, spelling := range spellings(value, number) {
+				known, tokenOf[spelling] = append(known, spelling), t
+			}
 		}
 	}
-	return MustCompile(Rule{known: values, With: Func(func(value string) string { return byValue[value] })})
+	return MustCompile(Rule{known: known, With: Func(func(spelling string) string { return tokenOf[spelling] })})
+}
+
+// spellings returns the ways in which servers commonly print an argument.
+func spellings(value string, number bool) []string {
+	unquoted := func(quoted string) string { return quoted[1 : len(quoted)-1] }
+	all := []string{value, unquoted(strconv.Quote(value)), unquoted(strconv.QuoteToASCII(value)), url.QueryEscape(value), url.PathEscape(value)}
+	if float, err := strconv.ParseFloat(value, 64); number && err == nil {
+		all = append(all, fmt.Sprint(float)) // Go's schema validation quotes 13812345678 as 1.3812345678e+10
+	}
+	return all
 }

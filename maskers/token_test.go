@@ -111,6 +111,16 @@ func TestEchoes(t *testing.T) {
 	}
 }
 
+func TestEchoesInOtherSpellings(t *testing.T) {
+	keys := parseKeys(t, oldKey)
+	for value, echo := range map[string]string{`13812345678`: `1.3812345678e+10`, `"张三"`: `\\u5f20\\u4e09`, `"li@example.com"`: `li%40example.com`, `"a\"b"`: `a\\\"b`} {
+		token := tokenOf(t, keys, value)
+		if got := apply(t, keys.Echoes(token), `"bad: `+echo+`"`); got != `"bad: `+token+`"` {
+			t.Errorf("%s became %s", echo, got)
+		}
+	}
+}
+
 func TestParseKeys(t *testing.T) {
 	for _, list := range []string{"", " , ", m.NewKey() + ",hunter2"} {
 		if _, err := m.ParseKeys(list); err == nil || strings.Contains(err.Error(), "hunter2") {

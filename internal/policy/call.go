@@ -4,12 +4,8 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"slices"
-	"strings"
-
-	"github.com/tidwall/gjson"
 
 	"github.com/mcphook/mcphook/internal/rulesfile"
 	"github.com/mcphook/mcphook/maskers"
@@ -150,27 +146,7 @@ func (p *Policy) resultMasks(ctx context.Context, e *sdk.PostCallTool) (masking,
 	if tokens == nil {
 		return plan.masks, nil
 	}
-	floats, err := p.floatTokens(ctx, tokens)
-	return plan.masks.withEchoes(p.keys, append(floats, tokens...)), err
-}
-
-// floatTokens returns tokens for the numbers among tokens as Go prints them. A Go server's validation
-// quotes a number in a string's place as 1.3812345678e+10.
-func (p *Policy) floatTokens(ctx context.Context, tokens []string) (floats []string, err error) {
-	values, err := maskers.MustCompile(p.keys.Restore("$")).Apply(ctx, []byte(`["`+strings.Join(tokens, `","`)+`"]`))
-	if err != nil {
-		return nil, err
-	}
-	for _, value := range gjson.ParseBytes(values).Array() {
-		if printed := fmt.Sprint(value.Num); value.Type == gjson.Number && printed != value.Raw {
-			token, err := p.keys.Token().Mask(ctx, printed)
-			if err != nil {
-				return nil, err
-			}
-			floats = append(floats, token)
-		}
-	}
-	return floats, nil
+	return plan.masks.withEchoes(p.keys, tokens), nil
 }
 
 type applied struct {

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/mcphook/mcphook/internal/rulesfile"
-	"github.com/mcphook/mcphook/internal/schema"
 	"github.com/mcphook/mcphook/sdk"
 )
 
@@ -102,7 +101,7 @@ func (p *Policy) relax(ctx context.Context, tool *sdk.Tool, plan *plan) (err err
 		return nil
 	}
 	if tool.OutputSchema, err = masks.set.RelaxSchema(tool.OutputSchema); err == nil && p.File.Audit == rulesfile.AuditInData {
-		tool.OutputSchema, err = schema.AllowMember(tool.OutputSchema, auditMember)
+		err = tool.AllowField(auditMember)
 	}
 	return err
 }

@@ -87,7 +87,7 @@ func TestEchoesGoBackAsTokens(t *testing.T) {
 
 func TestANumberEchoedAsAFloatIsHidden(t *testing.T) {
 	got := serve(t, restoreTo).masked(call("send", withTokens(t)(`{"to":"<number>"}`)), `["1.3812345678e+10 is no string"]`)
-	same(t, `["`+token(t, `"1.3812345678e+10"`)+` is no string"]`, got)
+	same(t, withTokens(t)(`["<number> is no string"]`), got)
 }
 
 func TestTheRewrittenRequestListsItsTokens(t *testing.T) {
