@@ -65,8 +65,8 @@ func hoverNamesTheRule(t *tab) {
 	t.pointAt("0571-88886666")
 	t.shows("#tip", "{path: $.store.phone, with: keep}")
 	t.marksLine("#rule-line", 4)
-	t.pointAt("139****4321")
-	for _, text := range []string{"Line 8", "built-in {find: phone, with: safe_phone}", "$.note", "13987654321"} {
+	t.pointAt("浙江省杭州市****")
+	for _, text := range []string{"Line 8", "built-in {field: address, with: safe_address}", "$.customer.address", "文三路 90 号"} {
 		t.shows("#tip", text)
 	}
 	t.marksLine("#rule-line", 8)
@@ -126,9 +126,11 @@ func htmlStaysText(t *tab) {
 func largeSampleComesInParts(t *tab) {
 	t.paste("sample", string(sample.Orders(1<<20)))
 	t.shows("#more", "values left")
-	t.until(`document.querySelectorAll(".value").length === 2000`)
+	t.until(`document.querySelectorAll(".value").length === 2000 && $("#sample").wrap === "off"`)
 	t.do(chromedp.Click(chromedp.CSS("#more")))
 	t.until(`document.querySelectorAll(".value").length === 8000`)
+	t.paste("sample", "short")
+	t.until(`$("#more").hidden && $("#sample").wrap === "soft"`)
 }
 
 func followsTheColourScheme(t *tab) {

@@ -109,11 +109,12 @@ func anyValue(depth int) *rapid.Generator[any] {
 
 func TestSegmentsAgreeWithTheMaskCommand(t *testing.T) {
 	server := serve(t, Example())
-	p, err := policy.Load(rulesText(someRules), rulesfile.Env{})
-	if err != nil {
-		t.Fatal(err)
-	}
 	proptest.Check(t, func(r *rapid.T) {
+		rules := someRules + rapid.SampledFrom([]string{"", "  - mask: {path: $, with: drop}", "  - mask: {path: $, with: redact}"}).Draw(r, "last rule")
+		p, err := policy.Load(rulesText(rules), rulesfile.Env{})
+		if err != nil {
+			r.Fatal(err)
+		}
 		data, _ := json.MarshalIndent(anyValue(3).Draw(r, "data"), "", " ")
 		text := fmt.Sprintf(rapid.SampledFrom([]string{"%s", "found: %s.", `{"structuredContent":%s}`}).Draw(r, "form"), data)
 		read, _ := trial.ReadSample(strings.NewReader(text))
@@ -123,7 +124,7 @@ func TestSegmentsAgreeWithTheMaskCommand(t *testing.T) {
 		}
 		var joined strings.Builder
 		selected := 0
-		for _, s := range previewOf(t, server, draft{Rules: someRules, Sample: text}).Result.Segments {
+		for _, s := range previewOf(t, server, draft{Rules: rules, Sample: text}).Result.Segments {
 			if joined.WriteString(s.Text); s.Rule != nil {
 				selected++
 			}

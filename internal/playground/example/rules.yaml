@@ -2,7 +2,7 @@ version: 1
 rules:
   - mask: # the first rule that selects a value wins
       - {path: "$.store.phone", with: keep}
-      - {path: "$.customer.id", with: token}
+      - {key: id, with: {partial: {last: 2}}}
       - {key: "internal_*", with: drop}
       - {find: {regexp: 'EMP-\d{6}'}, with: redact}
       - {use: builtin}

@@ -33,7 +33,6 @@ export function insert({ before, text, line }) {
   document.execCommand("insertText", false, text); // the only way to edit that can be undone
   focused.focus({ preventScroll: true });
   scrollToLine(line);
-  markRule(line);
 }
 
 rules.addEventListener("input", () => {

@@ -76,7 +76,17 @@ async function addRule(path) {
   }
 }
 
+// Chromium takes many seconds to paste a megabyte into a line that wraps.
+function wrapIfShort(length) {
+  sample.wrap = length < 50_000 ? "soft" : "off";
+}
+
 onPick(addRule);
+sample.addEventListener("beforeinput", ({ data }) => wrapIfShort(sample.textLength + (data?.length ?? 0)));
+sample.addEventListener("input", () => {
+  wrapIfShort(sample.textLength);
+  limit = firstLimit;
+});
 byId("more").addEventListener("click", () => {
   limit *= 4;
   refresh();
@@ -85,8 +95,7 @@ byId("copy").addEventListener("click", async () => {
   await navigator.clipboard.writeText(rules.value);
   byId("copy").textContent = "Copied";
 });
-document.addEventListener("input", ({ target }) => {
-  if (target === sample) limit = firstLimit;
+document.addEventListener("input", () => {
   byId("copy").textContent = "Copy";
   notify("");
   refresh(typingPause);
@@ -94,6 +103,7 @@ document.addEventListener("input", ({ target }) => {
 
 const start = await call("start");
 rules.value = start.rules;
+wrapIfShort(start.sample.length);
 sample.value = start.sample;
 numberLines();
 refresh();
