@@ -78,8 +78,12 @@ func (l *literals) entry(text string) *int32 {
 
 func (l *literals) slot(text string) int {
 	var first uint32
-	for i := range l.width {
-		first = first<<8 | uint32(text[i])
+	if len(text) >= 4 {
+		first = (uint32(text[0])<<24 | uint32(text[1])<<16 | uint32(text[2])<<8 | uint32(text[3])) >> (32 - 8*l.width)
+	} else {
+		for i := range l.width {
+			first = first<<8 | uint32(text[i])
+		}
 	}
 	return int(first*0x9E3779B1>>16) & (len(l.lengths) - 1)
 }

@@ -1,9 +1,8 @@
 package engine
 
 import (
-	"strings"
-
 	"github.com/mcphook/mcphook/internal/jsonscan"
+	"github.com/mcphook/mcphook/internal/space"
 	"github.com/mcphook/mcphook/internal/vocab"
 )
 
@@ -44,7 +43,7 @@ func (r *repeats) scan(text string, visit func(start, end int, source ruleID)) {
 // remember records a value that rule masks whole.
 func (w *walker) remember(text string, rule ruleID) {
 	if rule < w.set.lastRepeated && !w.repeats.matching && !w.set.keeps(rule) {
-		if text = strings.TrimSpace(text); len(text) >= shortestRepeat {
+		if text = space.Trim(text); len(text) >= shortestRepeat {
 			w.repeats.values.add(text, rule)
 		}
 	}

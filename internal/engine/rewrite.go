@@ -16,6 +16,7 @@ type walker struct {
 	keys       map[string]*key
 	noKey      key // stands where there is no member name
 	wantedFunc func(string) bool
+	harmless   [64]harmless
 	pass       uint64
 
 	call

@@ -39,7 +39,7 @@ func (w *walker) text(text string, p *place) {
 	rule := w.ruleFor(text, p)
 	switch {
 	case rule == noRule:
-		w.prose(text, p)
+		w.unselected(text, p)
 	case w.set.keeps(rule):
 		within, first := *p, len(w.edits)
 		within.rule = rule

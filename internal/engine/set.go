@@ -8,6 +8,7 @@ package engine
 import (
 	"context"
 	"math"
+	"slices"
 	"sync"
 
 	"github.com/mcphook/mcphook/internal/detect"
@@ -68,6 +69,7 @@ type Set struct {
 	lastRepeated ruleID // -1 if there is none
 	readsLabels  bool   // some rule goes by key or field
 	readsText    bool   // some rule may select part of a string that holds no JSON
+	hasGuards    bool   // some path has an index, slice or filter
 	hasFinders   bool   // some rule finds by more than shape
 
 	walkers sync.Pool
@@ -83,6 +85,7 @@ func Compile(rules []Rule) *Set {
 		s.add(ruleID(i), &rules[i])
 	}
 	s.known.index()
+	s.hasGuards = slices.ContainsFunc(s.steps, func(s step) bool { return s.guards != nil })
 	s.readsText = s.readsLabels || s.firstFind != noRule
 	s.walkers.New = func() any { return newWalker(s) }
 	return s

@@ -18,8 +18,7 @@ func (w *walker) canSkim(p *place) bool {
 // of the next member or the closing brace.
 func (w *walker) skim(i int, f *frame, from *state) (end, next int) {
 	src := w.doc.src
-	for {
-		k := *f.guess
+	for k := *f.guess; ; k = k.next {
 		if k == nil || k.from != from || !k.spelling.begins(src, i) ||
 			len(k.spelling.text) > spelledBytes && !strings.HasPrefix(src[i:], k.spelling.text) {
 			return end, i

@@ -4,6 +4,8 @@ package formula
 import (
 	"strings"
 	"unicode/utf8"
+
+	"github.com/mcphook/mcphook/internal/space"
 )
 
 const (
@@ -22,7 +24,7 @@ func Address(dst []byte, s string) []byte { return Partial(dst, s, 6, 0) }
 
 // Partial shows the ends of a trimmed value, or nothing if they would be all of it.
 func Partial(dst []byte, s string, first, last int) []byte {
-	s = strings.TrimSpace(s)
+	s = space.Trim(s)
 	head, tail := after(s, first), before(s, last)
 	if head >= tail {
 		return append(dst, hidden...)
@@ -45,7 +47,7 @@ func Email(dst []byte, s string) []byte {
 
 // Name shows the first character.
 func Name(dst []byte, s string) []byte {
-	if s = strings.TrimSpace(s); s == "" {
+	if s = space.Trim(s); s == "" {
 		return append(dst, hidden...)
 	}
 	return append(append(dst, s[:after(s, 1)]...), '*')
@@ -53,21 +55,21 @@ func Name(dst []byte, s string) []byte {
 
 // after returns the offset after the first n characters.
 func after(s string, n int) int {
-	for i := range s {
-		if n--; n < 0 {
-			return i
+	i := 0
+	for ; n > 0 && i < len(s); n-- {
+		for i++; i < len(s) && !utf8.RuneStart(s[i]); {
+			i++
 		}
 	}
-	return len(s)
+	return i
 }
 
 // before returns the offset before the last n characters.
 func before(s string, n int) int {
 	i := len(s)
 	for ; n > 0 && i > 0; n-- {
-		if i--; s[i] >= utf8.RuneSelf {
-			_, size := utf8.DecodeLastRuneInString(s[:i+1])
-			i -= size - 1
+		for i--; i > 0 && !utf8.RuneStart(s[i]); {
+			i--
 		}
 	}
 	return i

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/mcphook/mcphook/internal/space"
 )
 
 // The reference formulas show nearly all of a short value. These show less of one, and leave their
@@ -14,7 +16,7 @@ const leastHidden = 4
 
 // SafePhone is Phone if that hides four digits, and otherwise shows only the last four or nothing.
 func SafePhone(dst []byte, s string) []byte {
-	s = strings.TrimSpace(s)
+	s = space.Trim(s)
 	if head, tail := after(s, 3), before(s, 4); head < tail && digitsOrStars(s[head:tail]) >= leastHidden {
 		return Phone(dst, s)
 	}
@@ -23,7 +25,7 @@ func SafePhone(dst []byte, s string) []byte {
 
 // SafeCard shows the last four characters if four digits come before them, and otherwise nothing.
 func SafeCard(dst []byte, s string) []byte {
-	s = strings.TrimSpace(s)
+	s = space.Trim(s)
 	if digitsOrStars(s[:before(s, 4)]) < leastHidden {
 		return append(dst, hidden...)
 	}
@@ -32,19 +34,21 @@ func SafeCard(dst []byte, s string) []byte {
 
 func digitsOrStars(s string) (n int) {
 	for _, r := range s {
-		if r == '*' || unicode.IsDigit(r) {
+		if r == '*' || isDigit(r) {
 			n++
 		}
 	}
 	return n
 }
 
+func isDigit(r rune) bool { return r >= '0' && r <= '9' || r >= '０' && r <= '９' }
+
 // SafeAddress is Address, but hides at least four characters and stops at a house number.
 func SafeAddress(dst []byte, s string) []byte {
 	const leastShown = 3 // below this, Address itself shows nothing
-	s = strings.TrimSpace(s)
+	s = space.Trim(s)
 	shown := s[:min(after(s, 6), before(s, leastHidden))]
-	if digit := strings.IndexFunc(shown, unicode.IsDigit); digit >= 0 {
+	if digit := strings.IndexFunc(shown, isDigit); digit >= 0 {
 		shown = shown[:digit]
 	}
 	if utf8.RuneCountInString(shown) < leastShown {
@@ -55,7 +59,7 @@ func SafeAddress(dst []byte, s string) []byte {
 
 // SafeName is Name, but shows nothing of a single character.
 func SafeName(dst []byte, s string) []byte {
-	if s = strings.TrimSpace(s); after(s, 1) == len(s) || s[0] == '*' {
+	if s = space.Trim(s); after(s, 1) == len(s) || s[0] == '*' {
 		return append(dst, hidden...)
 	}
 	return Name(dst, s)
@@ -63,7 +67,7 @@ func SafeName(dst []byte, s string) []byte {
 
 // SafeEmail is Email, but shows nothing if more than a domain follows the @, as in a list of addresses.
 func SafeEmail(dst []byte, s string) []byte {
-	s = strings.TrimSpace(s)
+	s = space.Trim(s)
 	local, domain, _ := strings.Cut(s, "@")
 	if strings.ContainsFunc(domain, outsideDomain) {
 		return append(dst, hidden...)

@@ -112,16 +112,18 @@ type Offsets struct {
 func (o *Offsets) Raw(offset int) int {
 	body, raw, text := o.Body, o.raw, o.text
 	for text < offset {
-		if text+8 <= offset && raw+9 <= len(body) {
+		if raw+9 <= len(body) {
 			backslashes := equal(Word(body, raw), '\\')
-			if quotesFollow(backslashes, body, raw) {
+			if text+8 <= offset && quotesFollow(backslashes, body, raw) {
 				// A quote whose backslash ends the word goes with it.
 				split := int(backslashes >> 63)
 				raw, text = raw+8+split, text+8+split-bits.OnesCount64(backslashes)
 				continue
 			}
-			plain := bits.TrailingZeros64(backslashes) >> 3
-			raw, text = raw+plain, text+plain
+			if plain := min(bits.TrailingZeros64(backslashes)>>3, offset-text); plain > 0 {
+				raw, text = raw+plain, text+plain
+				continue
+			}
 		}
 		switch {
 		case body[raw] != '\\':
