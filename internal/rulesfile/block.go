@@ -18,7 +18,7 @@ func (d *decoder) rootFields() fields {
 		"$schema": func(*node) {}, // for editors, in a JSON file
 		"version": func(n *node) {
 			if d.text(n) != "1" {
-				d.fail(n, "this userhook reads version 1, not %s", n.text)
+				d.fail(n, "this userhook does not read version %s; write version: 1", n.text)
 			}
 		},
 		"rules": func(n *node) {
@@ -27,6 +27,9 @@ func (d *decoder) rootFields() fields {
 			}
 		},
 		"audit": func(n *node) {
+			if _, ok := audits[n.text]; ok {
+				d.fail(n, "audit must be a mapping; write {in: %s}", n.text)
+			}
 			d.object(n, "audit", fields{"in": func(n *node) { d.file.Audit = choose(d, n, "place for the audit ID", audits) }})
 		},
 		"tests": func(n *node) {
@@ -38,8 +41,13 @@ func (d *decoder) rootFields() fields {
 }
 
 func (d *decoder) root(n *node) {
-	if rules := n.member("rules"); n.kind == null || rules != nil && len(items(rules)) == 0 {
+	if rules := n.member("rules"); len(items(n)) == 0 || n.kind == mapping && n.keys == nil || rules != nil && len(items(rules)) == 0 {
 		d.fail(n, noRules)
+	}
+	for _, key := range n.keys {
+		if d.blockFields(nil)[key.text] != nil {
+			d.fail(key, `%s goes in a block; write "rules:" and indent "- %[1]s:" under it`, key.text)
+		}
 	}
 	if d.object(n, "the file", d.rootFields()); len(d.file.Blocks) == 0 {
 		d.fail(n, noRules)
@@ -67,7 +75,7 @@ func (d *decoder) blockFields(b *Block) fields {
 		"tools": func(n *node) { b.Tools = d.scope(n) },
 		"caller": func(n *node) {
 			b.Caller = map[string]Globs{}
-			d.pairs(n, "caller", func(name string, value *node) { b.Caller[d.headerName(value, name)] = d.scope(value) })
+			d.headers(n, "caller", func(name string, value *node) { b.Caller[name] = d.scope(value) })
 		},
 		"allow":         func(n *node) { b.Allow = d.globs(n) },
 		"deny":          func(n *node) { b.Deny = d.globs(n) },
@@ -83,6 +91,9 @@ func (d *decoder) blockFields(b *Block) fields {
 		},
 		"arguments": func(n *node) {
 			d.pairs(n, "arguments", func(name string, value *node) {
+				if variable.MatchString(value.text) && value.text == strings.ToUpper(value.text) {
+					d.fail(value, "variables are expanded only in headers.set; write the value itself")
+				}
 				b.Arguments = append(b.Arguments, Argument{name, appendJSON(nil, value)})
 			})
 		},
@@ -110,9 +121,9 @@ func (d *decoder) block(n *node) {
 	case !b.ActsOnCalls() && len(b.Mask) == 0:
 		d.fail(n, "this block does nothing; give it mask, allow, deny, restore, reject_masked, arguments or headers")
 	case b.Restore != nil && b.Tools == nil:
-		d.fail(n.member("restore"), "restore needs tools, since a tool that restores can send the value anywhere")
+		d.fail(n.member("restore"), "a tool that restores can send the value anywhere; add tools to this block, naming the ones that may")
 	case b.SetHeaders != nil && (b.Servers == nil || strings.ContainsAny(n.member("server").String(), "*?")):
-		d.fail(n.member("headers"), "headers.set needs a server, named without wildcards, so that one backend's credential cannot reach another")
+		d.fail(n.member("headers"), "headers.set could send one backend's credential to another; add server to this block, named without wildcards")
 	}
 	d.file.Blocks = append(d.file.Blocks, b)
 }
@@ -129,7 +140,7 @@ func (d *decoder) headerFields(b *Block) fields {
 	return fields{
 		"set": func(n *node) {
 			b.SetHeaders = http.Header{}
-			d.pairs(n, "headers.set", func(name string, value *node) { b.SetHeaders.Set(d.headerName(value, name), d.expand(value)) })
+			d.headers(n, "headers.set", func(name string, value *node) { b.SetHeaders.Set(name, d.expand(value)) })
 		},
 		"remove": func(n *node) {
 			for _, item := range items(n) {
@@ -139,22 +150,44 @@ func (d *decoder) headerFields(b *Block) fields {
 	}
 }
 
+// headers visits a mapping by canonical header name.
+func (d *decoder) headers(n *node, what string, visit func(name string, value *node)) {
+	seen := map[string]bool{}
+	d.pairs(n, what, func(name string, value *node) {
+		if name = d.headerName(value, name); seen[name] {
+			d.fail(value, "%s is here twice, since header names ignore case; merge the two", name)
+		}
+		seen[name] = true
+		visit(name, value)
+	})
+	if len(seen) == 0 {
+		d.fail(n, "%s names no header; add one or remove it", what)
+	}
+}
+
 func (d *decoder) headerName(at *node, name string) string {
 	if !httpguts.ValidHeaderFieldName(name) {
-		d.fail(at, "%q is not a header name", name)
+		d.fail(at, "%q is not a header name; use letters, digits and hyphens, with no wildcard", name)
 	}
 	return http.CanonicalHeaderKey(name)
 }
 
-var variable = regexp.MustCompile(`\$\{[^}]*\}`)
+var (
+	variable = regexp.MustCompile(`\$\{[A-Za-z_]\w*\}`)
+	// Sent as it stands, such a value would fail only at the backend.
+	misspeltVariable = regexp.MustCompile(`\$[{(]|(?:^|\s)\$[A-Z_]+`)
+)
 
 func (d *decoder) expand(n *node) string {
+	if misspeltVariable.MatchString(variable.ReplaceAllString(n.text, "")) {
+		d.fail(n, "the header's value has a variable in another spelling; write ${NAME}, with no default")
+	}
 	value := variable.ReplaceAllStringFunc(d.text(n), func(reference string) string {
 		name := reference[2 : len(reference)-1]
 		value, _ := d.env.Lookup(name)
 		// Secrets mounted from files often end in a newline.
 		if value = strings.TrimSpace(value); value == "" {
-			d.fail(n, "the environment variable %s is not set", name)
+			d.fail(n, "the environment variable %s is not set; set it where userhook runs", name)
 		}
 		if !slices.Contains(d.file.Variables, name) {
 			d.file.Variables = append(d.file.Variables, name)
@@ -162,7 +195,7 @@ func (d *decoder) expand(n *node) string {
 		return value
 	})
 	if !httpguts.ValidHeaderFieldValue(value) {
-		d.fail(n, "the header's value has a line break or control character")
+		d.fail(n, "the header's value has a line break or control character; remove it")
 	}
 	return value
 }

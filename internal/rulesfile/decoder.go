@@ -19,6 +19,8 @@ type decoder struct {
 	env  Env
 	file *File
 	err  error
+
+	builtin *File // parsed on first use
 }
 
 func (d *decoder) fail(at *node, format string, args ...any) {
@@ -33,8 +35,8 @@ func (d *decoder) source(n *node, text string) *Source { return &Source{d.name, 
 type fields map[string]func(*node)
 
 func (d *decoder) object(n *node, what string, known fields) {
-	if n.kind != mapping {
-		d.fail(n, "%s must be a mapping with some of the keys %s%s", what, strings.Join(slices.Sorted(maps.Keys(known)), ", "), typingHint(n.text))
+	if len(n.keys) == 0 {
+		d.fail(n, "%s must be a mapping; write key: value with a key from %s%s", what, strings.Join(slices.Sorted(maps.Keys(known)), ", "), typingHint(n.text))
 		return
 	}
 	for i, key := range n.keys {
@@ -50,7 +52,7 @@ func (d *decoder) object(n *node, what string, known fields) {
 // pairs visits a mapping whose keys are the author's own.
 func (d *decoder) pairs(n *node, what string, visit func(name string, value *node)) {
 	if n.kind != mapping {
-		d.fail(n, "%s must be a mapping, as in {name: value}%s", what, typingHint(n.text))
+		d.fail(n, "%s must be a mapping; write it as {name: value}%s", what, typingHint(n.text))
 	}
 	for i, key := range n.keys {
 		if n.values[i].kind == null && strings.ContainsAny(key.text, ":：") {
@@ -65,7 +67,7 @@ func choose[T any](d *decoder, n *node, what string, choices map[string]T) T {
 	word := d.text(n)
 	choice, ok := choices[word]
 	if !ok {
-		d.fail(n, "unknown %s: %q; %s%s", what, word, suggest(word, slices.Sorted(maps.Keys(choices))), typingHint(word))
+		d.fail(n, "unknown %s: %.80q; %s%s", what, word, suggest(word, slices.Sorted(maps.Keys(choices))), typingHint(word))
 	}
 	return choice
 }
@@ -95,7 +97,7 @@ func items(n *node) []*node {
 
 func (d *decoder) text(n *node) string {
 	if n.kind != scalar {
-		d.fail(n, "one piece of text is expected here, not %q; if that is the text, add quotes", n)
+		d.fail(n, "one piece of text is expected here, not %.80q; if that is the text, add quotes", n)
 	}
 	return n.text
 }
@@ -103,9 +105,13 @@ func (d *decoder) text(n *node) string {
 // pattern reads text in which a stray character would silently match nothing.
 func (d *decoder) pattern(n *node) string {
 	text := d.text(n)
-	if strings.TrimSpace(text) == "" {
-		d.fail(n, "the value is empty")
-	} else if !n.quoted && strings.ContainsAny(text, "“”‘’，\u00a0\u3000") {
+	switch {
+	case strings.TrimSpace(text) == "":
+		d.fail(n, "the value is empty; fill it in or remove it")
+	case len(text) > maxPatternBytes:
+		d.fail(n, "the value is over %d KiB; split it among several rules", maxPatternBytes>>10)
+		return ""
+	case !n.quoted && strings.ContainsAny(text, "“”‘’，\u00a0\u3000"):
 		d.fail(n, "%q would match nothing%s", text, typingHint(text))
 	}
 	return text
@@ -141,7 +147,7 @@ func (d *decoder) boolean(n *node) bool {
 func (d *decoder) count(n *node) int {
 	count, err := strconv.Atoi(d.text(n))
 	if err != nil || count < 0 {
-		d.fail(n, "%q is not a whole number of 0 or more", n.text)
+		d.fail(n, "%q is not a count; write a whole number of 0 or more", n.text)
 	}
 	return count
 }

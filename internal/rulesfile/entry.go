@@ -3,6 +3,8 @@ package rulesfile
 import (
 	"errors"
 	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/mcphook/mcphook/maskers"
 )
@@ -29,7 +31,7 @@ var masks = map[string]maskers.Mask{
 func (d *decoder) entryFields(e *Entry) fields {
 	return fields{
 		"path":  func(n *node) { e.Rule.Path = d.pattern(n) },
-		"key":   func(n *node) { e.Rule.Key = d.pattern(n) },
+		"key":   func(n *node) { e.Rule.Key = d.key(n) },
 		"field": func(n *node) { e.Rule.Field = choose(d, n, "field", fieldKinds) },
 		"find":  func(n *node) { e.Rule.Find = d.finder(n) },
 		"with":  func(n *node) { e.Rule.With, e.Keeps = d.mask(n), keeps(n) },
@@ -37,13 +39,25 @@ func (d *decoder) entryFields(e *Entry) fields {
 	}
 }
 
+func (d *decoder) key(n *node) string {
+	if n.kind == list || !n.quoted && strings.Contains(n.text, ",") {
+		d.fail(n, "key takes one name or glob; write a rule for each")
+	} else if strings.HasPrefix(n.text, "$.") || strings.HasPrefix(n.text, "$[") || strings.Contains(n.text, "[*]") {
+		d.fail(n, "key matches one member name, and %q is a path; write path in place of key", n.text)
+	}
+	return d.pattern(n)
+}
+
 // entries reads one item of a mask list, which may stand for many.
 func (d *decoder) entries(n *node) []Entry {
+	if n.text == "builtin" {
+		d.fail(n, "builtin is a rule set; write {use: builtin}")
+	}
 	e := Entry{Source: d.source(n, n.String())}
 	e.Written = e.Source
 	d.object(n, "a mask rule", d.entryFields(&e))
 	if n.member("use") != nil {
-		return d.builtin(n, e.Source)
+		return d.useBuiltin(n, e.Source)
 	}
 	if n.member("with") == nil && e.Rule.Find != maskers.FindRepeated {
 		d.fail(n, `the rule has no mask; add one, such as "with: redact"`)
@@ -57,16 +71,18 @@ func (d *decoder) entries(n *node) []Entry {
 	return []Entry{e}
 }
 
-func (d *decoder) builtin(n *node, written *Source) []Entry {
+func (d *decoder) useBuiltin(n *node, written *Source) []Entry {
 	if len(n.keys) > 1 {
 		d.fail(n, "use stands alone; move the other keys to a rule of their own")
 	}
-	file, err := Builtin().Parse(Env{})
-	if err != nil {
-		d.fail(n, "%v", err)
-		return nil
+	if d.builtin == nil {
+		var err error
+		if d.builtin, err = Builtin().Parse(Env{}); err != nil {
+			d.fail(n, "%v", err)
+			return nil
+		}
 	}
-	entries := file.Blocks[0].Mask
+	entries := slices.Clone(d.builtin.Blocks[0].Mask)
 	for i := range entries {
 		entries[i].Written = written
 	}
@@ -99,7 +115,7 @@ func (d *decoder) mask(n *node) maskers.Mask {
 			chain = append(chain, d.mask(item))
 		}
 		if len(chain) == 0 {
-			d.fail(n, "the list of masks is empty")
+			d.fail(n, "the list of masks is empty; name one, such as redact")
 		}
 		return maskers.Chain(chain...)
 	case mapping:
@@ -110,7 +126,7 @@ func (d *decoder) mask(n *node) maskers.Mask {
 		return maskers.Partial(first, last)
 	}
 	if n.text == "partial" {
-		d.fail(n, "write partial as {partial: {first: 3, last: 4}}")
+		d.fail(n, "partial needs its counts; write {partial: {first: 3, last: 4}}")
 	}
 	if mask := choose(d, n, "mask", masks); mask != nil || !d.needKeys(n, n.text) {
 		return mask

@@ -139,9 +139,6 @@ var builtinYAML []byte
 // Builtin returns the built-in rules.
 func Builtin() Text { return Text{"builtin", builtinYAML} }
 
-// Ten thousand rules with a test each fit in a quarter of this.
-const maxFileBytes = 8 << 20
-
 // Read reads the file at path, or gives the built-in rules if path is empty.
 func Read(path string) (Text, error) {
 	if path == "" {

@@ -30,7 +30,7 @@ func (d *decoder) testFields(t *Test) fields {
 		"server": func(n *node) { t.Server = d.text(n) },
 		"tool":   func(n *node) { t.Tool = d.text(n) },
 		"caller": func(n *node) {
-			d.pairs(n, "caller", func(name string, value *node) { t.Caller.Set(d.headerName(value, name), d.text(value)) })
+			d.headers(n, "caller", func(name string, value *node) { t.Caller.Set(name, d.text(value)) })
 		},
 		"args":      func(n *node) { t.Args = arguments(n) },
 		"result":    func(n *node) { t.Result = appendJSON(nil, n) },
@@ -38,6 +38,9 @@ func (d *decoder) testFields(t *Test) fields {
 		"want_args": func(n *node) { t.WantArgs = arguments(n) },
 		"absent": func(n *node) {
 			for _, item := range items(n) {
+				if item.kind == scalar && item.text == "" {
+					d.fail(item, "empty text is never absent; write the value that must not get through")
+				}
 				t.Absent = append(t.Absent, d.text(item))
 			}
 		},
@@ -55,7 +58,7 @@ func (d *decoder) test(n *node) {
 	case readsResult && t.Result == nil:
 		d.fail(n, "want and absent check a result; add result")
 	case t.Denied != nil && *t.Denied && (readsResult || t.WantArgs != nil):
-		d.fail(n, "a denied call never reaches the tool, so want, want_args and absent cannot be checked")
+		d.fail(n, "a denied call never reaches the tool, so want, want_args and absent cannot be checked; move them to another test")
 	}
 	if t.Source.Text == "" {
 		t.Source.Text = t.Tool

@@ -10,6 +10,7 @@ import (
 
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/lexer"
 	"github.com/goccy/go-yaml/parser"
 	"github.com/goccy/go-yaml/token"
 	"golang.org/x/text/encoding/unicode"
@@ -24,7 +25,7 @@ type node struct {
 	quoted bool
 	keys   []*node // of a mapping
 	values []*node // of a mapping or list
-	size   int     // in nodes, with aliases expanded
+	size   int     // in bytes, with aliases expanded
 }
 
 type kind int
@@ -36,21 +37,20 @@ const (
 	mapping
 )
 
-const (
-	// Aliases can make a small file stand for a huge one.
-	maxNodes = 2 << 20
-	// The YAML parser takes quadratic time on deep brackets.
-	maxBrackets = 512
+const useHash = "a comment starts with #, even in JSON; change or remove this one"
 
-	noRules = `there are no rules, so nothing would be masked; run "userhook init" for a start, or leave --rules out to use the built-in rules`
-)
+const noRules = `there are no rules, so nothing would be masked; run "userhook init" for a start, or leave --rules out to use the built-in rules`
 
 func (d *decoder) parse(data []byte) *node {
 	text := d.decodeText(data)
 	if d.err != nil {
 		return nil
 	}
-	parsed, err := parser.ParseBytes(text, 0)
+	tokens := lexer.Tokenize(string(text))
+	if d.checkShape(tokens); d.err != nil {
+		return nil
+	}
+	parsed, err := parser.Parse(tokens, 0)
 	if err != nil {
 		d.syntaxError(err, strings.Split(string(text), "\n"))
 		return nil
@@ -76,32 +76,29 @@ func (d *decoder) decodeText(data []byte) []byte {
 	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
-	at, depth := &node{}, 0
+	at := &node{}
 	for line := range bytes.Lines(text) {
 		at.line++
 		if err != nil || !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
 			d.fail(at, "this is not UTF-8 text; save the file as UTF-8")
 		}
-		for _, c := range line {
-			if c == '[' || c == '{' {
-				depth++
-			} else if c == ']' || c == '}' {
-				depth--
-			}
-			if depth > maxBrackets {
-				d.fail(at, "brackets are nested more than %d deep", maxBrackets)
-			}
+		if bytes.HasPrefix(line, []byte("```")) {
+			d.fail(at, "this is a Markdown fence; remove the lines that start with ```")
 		}
-		if oddIndent.Match(line) {
-			d.fail(at, "the indentation has a no-break or full-width space, which YAML reads as text; retype it with plain spaces")
+		if bytes.Contains(line, endlessMergeKey) {
+			d.fail(at, "this run of < is too long for YAML to read; shorten it")
+		}
+		if oddSpace.Match(line) {
+			d.fail(at, "there is a no-break or full-width space, which YAML reads as text; retype it with plain spaces")
 		}
 	}
 	return text
 }
 
 var (
-	oddIndent   = regexp.MustCompile(`^[ -]*[\x{A0}\x{3000}][\s\x{A0}\x{3000}]*(?:- |-\x{A0}|[a-z_]+:)`)
-	needsQuotes = regexp.MustCompile(`(?:^|[:,\[-]\s*)((?:\$|[\pL_][^\s:,"'\[\]{}]*)[^\s,"'\[{}]*\[[^,}]*\][^\s,\]}]*|\*[^\s,\]}]*|[^:,"'{}]*\$\{\w+\})`)
+	oddSpace     = regexp.MustCompile(`^[ -]*[\x{A0}\x{3000}][\s\x{A0}\x{3000}]*(?:- |-\x{A0}|[a-z_]+:)|^(?:version|rules|audit|tests):[\x{A0}\x{3000}]`)
+	slashComment = regexp.MustCompile(`(?:^|\s)(?://|/\*)`)
+	needsQuotes  = regexp.MustCompile(`(?:^|[:,\[-]\s*)((?:\$|[\pL_][^\s:,"'\[\]{}]*)[^\s,"'\[{}]*\[[^,}]*\][^\s,\]}]*|\[\*\][^\s,}]*|[*@!][^\s,\]}]*|[^\s,"'{}]*\\[^\s,"'{}]*\{[\d,]+\}|[^:,"'{}]*\$\{\w+\})`)
 )
 
 func (d *decoder) syntaxError(err error, lines []string) {
@@ -115,17 +112,26 @@ func (d *decoder) syntaxError(err error, lines []string) {
 	}
 	switch unquoted := needsQuotes.FindStringSubmatch(line); {
 	case strings.Contains(message, "\t"):
-		message = "YAML is indented with spaces, not tabs"
+		message = "YAML cannot be indented with tabs; use spaces"
 	case strings.Contains(message, "escape"):
 		message += `; put text with a backslash in single quotes, as in 'EMP-\d{6}'`
 	case strings.Contains(message, "already defined"):
 		message += "; merge the two"
+	case slashComment.MatchString(line):
+		message = useHash
 	case unquoted != nil:
-		message += `; add quotes around values with * [ ] { } or ": ", as in "` + strings.TrimSpace(unquoted[1]) + `"`
+		message += `; add quotes around values with * [ ] { } or ": ", as in ` + quote(strings.TrimSpace(unquoted[1]))
 	default:
 		message += "; check the indentation, brackets and quotes" + typingHint(line)
 	}
 	d.fail(at, "%s", message)
+}
+
+func quote(text string) string {
+	if strings.ContainsAny(text, `\"`) {
+		return "'" + strings.ReplaceAll(text, "'", "''") + "'"
+	}
+	return `"` + text + `"`
 }
 
 // typingHint names the characters that input methods and word processors put in place of YAML's.
@@ -139,19 +145,24 @@ func typingHint(text string) string {
 
 func (d *decoder) convert(from ast.Node, anchors map[string]*node) *node {
 	at := from.GetToken()
-	n := &node{line: at.Position.Line, kind: scalar, text: at.Value, size: 1}
+	n := &node{line: at.Position.Line, kind: scalar, text: at.Value, size: nodeBytes + len(at.Value)}
 	switch from := from.(type) {
 	case *ast.NullNode:
 		n.kind, n.text = null, ""
 	case *ast.StringNode:
 		n.text, n.quoted = from.Value, at.Type == token.SingleQuoteType || at.Type == token.DoubleQuoteType
 	case *ast.LiteralNode:
-		n.text, n.quoted = from.Value.Value, true
+		n.text, n.quoted, n.size = from.Value.Value, true, nodeBytes+len(from.Value.Value)
+	case *ast.MappingKeyNode:
+		return d.convert(from.Value, anchors)
+	case *ast.MergeKeyNode:
+		d.fail(n, "merge keys (<<) are not supported; write the keys out")
 	case *ast.TagNode:
-		if at.Value != "!!str" {
+		tagged := d.convert(from.Value, anchors)
+		if at.Value != "!!str" || tagged.kind != scalar {
 			d.fail(n, "YAML reads %s as a tag; add quotes", at.Value)
 		}
-		n.text, n.quoted = d.convert(from.Value, anchors).text, true
+		n.text, n.quoted, n.size = tagged.text, true, tagged.size
 	case *ast.AnchorNode:
 		n = d.convert(from.Value, anchors)
 		anchors[from.Name.GetToken().Value] = n
@@ -169,12 +180,16 @@ func (d *decoder) convert(from ast.Node, anchors map[string]*node) *node {
 	case *ast.MappingNode:
 		n.kind = mapping
 		for _, member := range from.Values {
-			n.keys = append(n.keys, d.convert(member.Key, anchors))
+			key := d.convert(member.Key, anchors)
+			if !key.quoted && slashComment.MatchString(key.text) {
+				d.fail(key, useHash)
+			}
+			n.keys, n.size = append(n.keys, key), n.size+key.size
 			n.add(d.convert(member.Value, anchors))
 		}
 	}
-	if n.size > maxNodes {
-		d.fail(n, "with its aliases expanded, the file is too large")
+	if n.size > maxExpandedBytes {
+		d.fail(n, "with its aliases expanded, the file is too large; use fewer of them")
 		return &node{line: n.line}
 	}
 	return n
