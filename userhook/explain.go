@@ -16,6 +16,8 @@ import (
 // explain quotes whatever comes from the sample, so that it cannot drive the terminal.
 func explain(w io.Writer, colours palette, file *rulesfile.File, sample trial.Sample, masked trial.Masked) {
 	fmt.Fprintf(w, "\nRead as %s. Values selected: %d.\n", sample.Form, len(masked.Changes))
+	var lines []string
+	times := map[string]int{} // a result usually holds its data twice
 	for _, c := range masked.Changes {
 		where := strconv.QuoteToGraphic(c.Path.String())
 		if where = where[1 : len(where)-1]; c.Label != "" {
@@ -27,7 +29,16 @@ func explain(w io.Writer, colours palette, file *rulesfile.File, sample trial.Sa
 		} else if c.Before == c.After {
 			outcome = strconv.Quote(c.Before) + " kept"
 		}
-		fmt.Fprintf(w, "%s  %s  %s\n", colours.paint(bold, where), outcome, colours.paint(faint, c.Source.String()+" "+c.Source.Text))
+		line := fmt.Sprintf("%s  %s  %s", colours.paint(bold, where), outcome, colours.paint(faint, c.Source.String()+" "+c.Source.Text))
+		if times[line]++; times[line] == 1 {
+			lines = append(lines, line)
+		}
+	}
+	for _, line := range lines {
+		if times[line] > 1 {
+			line += fmt.Sprintf("  (%d times)", times[line])
+		}
+		fmt.Fprintln(w, line)
 	}
 	var idle []*rulesfile.Source
 	for _, b := range file.Blocks {

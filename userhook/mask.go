@@ -1,11 +1,11 @@
 package main
 
 import (
-	"cmp"
+	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"os"
-	"slices"
 
 	"github.com/mcphook/mcphook/internal/policy"
 	"github.com/mcphook/mcphook/internal/rulesfile"
@@ -45,18 +45,35 @@ func (c *maskCommand) Run(ctx context.Context) error {
 	if _, err := os.Stdout.Write(masked.Output); err != nil {
 		return err
 	}
-	if c.Tool == "" && sample.Form != trial.Payload && slices.ContainsFunc(p.File.Blocks, masksByTool) {
-		fmt.Fprintln(os.Stderr, "userhook: note: blocks with tools were left out; name the tool with --tool")
+	if sample.Form != trial.Payload {
+		c.noteScopes(p.File)
 	}
 	if c.Explain {
 		explain(os.Stderr, paletteFor(os.Stderr), p.File, sample, masked)
-	} else if sample.Form == trial.BrokenJSON {
-		fmt.Fprintf(os.Stderr, "userhook: note: the sample was read as %s\n", sample.Form)
 	}
 	return nil
 }
 
-func masksByTool(b *rulesfile.Block) bool { return b.Tools != nil && b.Mask != nil }
+// noteScopes says where a missing flag makes the result differ from a real call's.
+func (c *maskCommand) noteScopes(file *rulesfile.File) {
+	var byTool, byCaller, byServer bool
+	for _, b := range file.Blocks {
+		if b.Mask != nil {
+			byTool, byCaller, byServer = byTool || b.Tools != nil, byCaller || b.Caller != nil, byServer || b.Servers != nil
+		}
+	}
+	if byTool && c.Tool == "" {
+		note("blocks with tools were left out; name the tool with --tool")
+	}
+	if byCaller && c.Caller == nil {
+		note("blocks with caller were left out; give the header with --caller")
+	}
+	if byServer && c.Server == "" && file.OnlyServer() == "" {
+		note("every server's masks were applied; name the server with --server")
+	}
+}
+
+func note(message string) { fmt.Fprintln(os.Stderr, "userhook: note:", message) }
 
 // policy uses the real key, so that tokens are the real ones, but needs none of the variables in header rules.
 func (c *maskCommand) policy() (*policy.Policy, error) {
@@ -73,19 +90,26 @@ func (c *maskCommand) policy() (*policy.Policy, error) {
 }
 
 func readSample(ctx context.Context, path string) (trial.Sample, error) {
-	file := os.Stdin
+	file, name := os.Stdin, "standard input"
 	if path != "" && path != "-" {
 		var err error
 		if file, err = os.Open(path); err != nil {
 			return trial.Sample{}, err
 		}
 		defer file.Close()
+		name = path
 	}
 	// A read from a terminal cannot be cancelled.
 	defer context.AfterFunc(ctx, func() { os.Exit(1) })()
 	sample, err := trial.ReadSample(file)
+	if err == nil && len(bytes.TrimSpace(sample.Data)) == 0 {
+		err = errors.New("the sample is empty")
+	}
 	if err != nil {
-		return sample, fmt.Errorf("%s: %w", cmp.Or(path, "standard input"), err)
+		return sample, fmt.Errorf("%s: %w", name, err)
+	}
+	if sample.Form == trial.BrokenJSON {
+		note(fmt.Sprintf("%s was read as %s", name, sample.Form))
 	}
 	return sample, nil
 }

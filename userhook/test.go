@@ -33,10 +33,11 @@ func (c *testCommand) Run(ctx context.Context) error {
 	}
 	colours := paletteFor(os.Stdout)
 	for _, test := range results.Tests {
+		name := strings.TrimSpace(test.Source.String() + " " + test.Source.Text)
 		if test.Failure == "" {
-			fmt.Println(colours.paint(green, "ok  "), test.Source, test.Source.Text)
+			fmt.Println(colours.paint(green, "ok  "), name)
 		} else {
-			fmt.Println(colours.paint(red, "FAIL"), test.Source, test.Source.Text)
+			fmt.Println(colours.paint(red, "FAIL"), name)
 			fmt.Println("    ", strings.ReplaceAll(test.Failure, "\n", "\n     "))
 		}
 	}

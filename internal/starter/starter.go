@@ -27,62 +27,83 @@ func RulesFile(ctx context.Context, samples []trial.Sample) (string, error) {
 		return "", err
 	}
 	var changes []policy.Change
-	var values []string
-	for _, sample := range samples {
+	for i, sample := range samples {
 		masked, err := trial.Mask(ctx, builtin, trial.Call{}, sample, true)
 		if err != nil {
-			return "", err
+			return "", fmt.Errorf("sample %d: %w", i+1, err)
 		}
 		changes = append(changes, masked.Changes...)
 	}
+	found := values{}
 	for _, c := range changes {
-		values = append(values, c.Before)
+		found[c.Before] = true
 	}
-	slices.Sort(values)
-	var rules strings.Builder
-	written := map[string]bool{}
+	// Field rules go last, where they cannot shadow a path.
+	var byPath, byField strings.Builder
+	written := map[string]bool{"": true}
 	for _, c := range changes {
-		if rule := ruleFor(c, values); rule != "" && !written[rule] {
+		rule, list := found.ruleFor(c), &byPath
+		if rule == c.Source.Text {
+			list = &byField
+		}
+		if !written[rule] {
 			written[rule] = true
-			fmt.Fprintf(&rules, "      - %s\n", rule)
+			fmt.Fprintf(list, "      - %s\n", rule)
 		}
 	}
-	return fmt.Sprintf(template, rules.String()), nil
+	return fmt.Sprintf(template, byPath.String()+byField.String()), nil
 }
+
+// values are what the built-in rules selected in the samples.
+type values map[string]bool
 
 // builtinEntry splits an entry such as {field: phone, with: safe_phone}.
 var builtinEntry = regexp.MustCompile(`^\{(field|find): (\w+), with: (\w+)\}$`)
 
-func ruleFor(c policy.Change, values []string) string {
+func (v values) ruleFor(c policy.Change) string {
 	entry := builtinEntry.FindStringSubmatch(c.Source.Text)
 	switch {
 	case entry == nil:
 		return ""
 	case entry[1] == "find":
-		return fmt.Sprintf("{path: %s, find: %s, with: %s}", strconv.Quote(generalise(c.Path, values)), entry[2], entry[3])
-	case c.Label == "":
-		return fmt.Sprintf("{path: %s, with: %s}", strconv.Quote(generalise(c.Path, values)), entry[3])
-	case isData(c.Label, values):
-		return ""
+		return fmt.Sprintf("{path: %s, find: %s, with: %s}", v.generalise(c.Path), entry[2], entry[3])
+	case c.Label != "" || len(c.Path) == 0 || v.isData(c.Path[len(c.Path)-1].Name):
+		// A label is the sample's own text, and a wildcard for the last name would mask its siblings too.
+		return c.Source.Text
 	}
-	return fmt.Sprintf("{key: %s, with: %s}", strconv.Quote(c.Label), entry[3])
+	return fmt.Sprintf("{path: %s, with: %s}", v.generalise(c.Path), entry[3])
 }
 
-// generalise also puts a wildcard for each name that is itself data, as in an object keyed by email or id.
-func generalise(path engine.Location, values []string) string {
+// generalise quotes the path, with a wildcard for each index and for each name that is itself data,
+// as in an object keyed by email or id.
+func (v values) generalise(path engine.Location) string {
 	path = slices.Clone(path)
 	for i, step := range path {
-		if isData(step.Name, values) {
+		if v.isData(step.Name) {
 			path[i] = engine.Step{Index: 0}
 		}
 	}
-	return path.Pattern()
+	return strconv.Quote(path.Pattern())
 }
 
-var identifier = regexp.MustCompile(`\d{3}|\d.*\d.*\d|^\d+$|[@:/]`)
+var identifier = regexp.MustCompile(`\d.*\d.*\d|^\d+$|.@|:/|^/`)
 
-func isData(name string, values []string) bool {
-	_, masked := slices.BinarySearch(values, name)
+func (v values) isData(name string) bool {
+	const (
+		longestName = 64
+		// Two Chinese characters. Shorter values turn up in names by chance, as "tom" does in "customer".
+		shortestPart = 6
+	)
+	if v[name] || len(name) > longestName || identifier.MatchString(name) {
+		return true
+	}
+	for start := range len(name) {
+		for end := start + shortestPart; end <= len(name); end++ {
+			if v[name[start:end]] {
+				return true
+			}
+		}
+	}
 	secrets, _ := maskers.FindSecret.Find(context.Background(), name)
-	return masked || identifier.MatchString(name) || secrets != nil
+	return secrets != nil
 }

@@ -1,6 +1,9 @@
 # Rules for userhook. Try them with:
 #   userhook mask --rules rules.yaml --explain SAMPLE
 #   userhook test --rules rules.yaml
+# Paths repeat the samples' member names: check that none of those is itself personal.
+# For completion in an editor, copy docs/rules.schema.json beside this file and make the first line
+#   "# yaml-language-server: $schema=rules.schema.json", without the quotes.
 version: 1
 rules:
   # Every block that applies contributes, in order. Add server, tools or caller to narrow one.

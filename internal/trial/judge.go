@@ -31,16 +31,16 @@ func judge(test rulesfile.Test, seen exchange) string {
 	if test.WantArgs != nil {
 		faults = differences("want_args", nil, gjson.ParseBytes(test.WantArgs), gjson.ParseBytes(seen.arguments))
 	}
-	got := gjson.GetBytes(seen.reply, "result.structuredContent")
-	if !got.Exists() {
-		got = gjson.GetBytes(seen.reply, "result.content.0.text")
+	copies := []gjson.Result{gjson.GetBytes(seen.reply, "result.content.0.text")}
+	if data := gjson.GetBytes(seen.reply, "result.structuredContent"); data.Exists() {
+		copies = slices.Insert(copies, 0, data)
 	}
 	if test.Want != nil {
-		faults = append(faults, differences("want", nil, gjson.ParseBytes(test.Want), got)...)
+		faults = append(faults, differences("want", nil, gjson.ParseBytes(test.Want), copies[0])...)
 	}
 	for _, value := range test.Absent {
-		if holds(got, value) {
-			faults = append(faults, fmt.Sprintf("absent: %q is still in %s", value, got.Raw))
+		if i := slices.IndexFunc(copies, func(got gjson.Result) bool { return holds(got, value) }); i >= 0 {
+			faults = append(faults, fmt.Sprintf("absent: %q is still in %s", value, copies[i].Raw))
 		} else if !holds(gjson.ParseBytes(test.Result), value) {
 			faults = append(faults, fmt.Sprintf("absent: %q is not in the test's result to begin with, so this checks nothing", value))
 		}
@@ -48,9 +48,11 @@ func judge(test rulesfile.Test, seen exchange) string {
 	return strings.Join(faults, "\n")
 }
 
-// differences compares by path. The order of members does not count.
+// differences compares by path. The order of members does not count, and JSON in a string may be wanted as if inline.
 func differences(what string, at engine.Location, want, got gjson.Result) (faults []string) {
 	switch {
+	case want.Type == gjson.JSON && got.Type == gjson.String && jsonscan.Validate(got.Str, jsonscan.DefaultMaxDepth) == nil:
+		return differences(what, at, want, gjson.Parse(got.Str))
 	case want.IsObject() && got.IsObject():
 		wanted, gotten := want.Map(), got.Map()
 		all := maps.Clone(wanted)
@@ -111,7 +113,7 @@ func expandTest(ctx context.Context, test *rulesfile.Test, keys *maskers.Keys) (
 			}
 			masked, failure := maskers.MustCompile(maskers.Rule{Path: "$", With: mask}).Apply(ctx, []byte(value))
 			if failure != nil || masked[0] != '"' {
-				err = &rulesfile.Error{File: test.Source.File, Line: test.Source.Line, Message: "number_token takes a number, and no placeholder may hold a quote"}
+				err = &rulesfile.Error{File: test.Source.File, Line: test.Source.Line, Message: "number_token takes a number; write ${token:VALUE} for text"}
 				return match
 			}
 			return masked[1 : len(masked)-1]

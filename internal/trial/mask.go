@@ -3,10 +3,13 @@ package trial
 import (
 	"bytes"
 	"cmp"
+	"compress/gzip"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -93,10 +96,13 @@ type message struct {
 }
 
 func newPayload(p *policy.Policy, call Call, body []byte) payload {
+	// A real request always has a header. With none, blocks with caller could not be ruled out.
+	headers := map[string]string{"Content-Type": "application/json"}
+	maps.Copy(headers, call.Caller)
 	return payload{
 		Event:    "POST_CALL_TOOL",
 		Server:   cmp.Or(call.Server, p.File.OnlyServer()),
-		Request:  message{Headers: call.Caller, Body: callRequest(replyID(body), cmp.Or(call.Tool, unnamed), nil)},
+		Request:  message{Headers: headers, Body: callRequest(replyID(body), cmp.Or(call.Tool, unnamed), nil)},
 		Response: message{Body: body, Status: http.StatusOK},
 	}
 }
@@ -124,8 +130,15 @@ func callRequest(id, tool string, arguments []byte) []byte {
 
 func responseBody(data []byte) ([]byte, error) {
 	var p struct{ Response struct{ Body []byte } }
-	err := json.Unmarshal(data, &p)
-	return p.Response.Body, err
+	if err := json.Unmarshal(data, &p); err != nil || !bytes.HasPrefix(p.Response.Body, []byte("\x1f\x8b")) {
+		return p.Response.Body, err
+	}
+	unzipped, err := gzip.NewReader(bytes.NewReader(p.Response.Body))
+	if err != nil {
+		return nil, err
+	}
+	// The handler refuses a body that this cuts short.
+	return io.ReadAll(io.LimitReader(unzipped, 2*maxSampleBytes))
 }
 
 // post returns the new response body, which is empty if nothing changed.

@@ -3,6 +3,7 @@ package trial
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -56,10 +57,12 @@ func ReadSample(r io.Reader) (Sample, error) {
 }
 
 var (
+	httpHead    = regexp.MustCompile(`^\s*HTTP/[\d.]+ \d{3}(?s:.*)"jsonrpc"`)
 	streamStart = regexp.MustCompile(`^\s*(?:event:|data:|id:|retry:|:)`)
-	streamReply = regexp.MustCompile(`(?m)^data:.*"jsonrpc"`)
-	streamData  = regexp.MustCompile(`(?m)^data:(.*)`)
-	jsonStart   = regexp.MustCompile(`^\s*(?:\[\s*)*\{\s*["'“/]`)
+	streamReply = regexp.MustCompile(`(?:^|[\r\n])data:.*"jsonrpc"`)
+	streamData  = regexp.MustCompile(`(?:^|[\r\n])data:([^\r\n]*)`)
+	jsonStart   = regexp.MustCompile("^\\s*(?:(?:```|//|/\\*|#).*\\n\\s*)*" + `(?:\[\s*)*\{\s*["'“/]`)
+	envelope    = regexp.MustCompile(`"(?:jsonrpc|structuredContent)"\s*:|"event"\s*:\s*"(?:PRE|POST)_|"content"\s*:\s*\[\s*\{\s*"type"`)
 	jsonLines   = regexp.MustCompile(`^\s*\{.*\}\s*\n\s*\{`)
 )
 
@@ -67,14 +70,28 @@ func formOf(data []byte) (Form, error) {
 	switch err := jsonscan.Validate(jsonscan.View(data), jsonscan.DefaultMaxDepth); {
 	case errors.Is(err, jsonscan.ErrTooDeep):
 		return "", fmt.Errorf("the sample is nested more than %d deep", jsonscan.DefaultMaxDepth)
+	case httpHead.Match(data):
+		return "", errors.New("the sample starts with HTTP headers; save only the body")
+	case err == nil && gjson.ParseBytes(data).Type == gjson.Number:
+		return Text, nil // as a tool would send it; detectors leave JSON numbers alone
 	case err == nil:
 		return formOfJSON(gjson.ParseBytes(data)), nil
 	case streamStart.Match(data) && streamReply.Match(data):
 		return Stream, nil
+	case jsonStart.Match(data) && envelope.Match(data):
+		// As text, its paths would start at the envelope, and a Base64 body would pass unread.
+		return "", fmt.Errorf("the sample looks like a reply, result or hook payload, but is not valid JSON at line %d; save one message, with no fence, comment or trailing comma", faultLine(data))
 	case jsonStart.Match(data) && !jsonLines.Match(data):
 		return BrokenJSON, nil
 	}
 	return Text, nil
+}
+
+func faultLine(data []byte) int {
+	if fault, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, new(json.RawMessage))); ok {
+		data = data[:max(0, fault.Offset-1)]
+	}
+	return 1 + bytes.Count(data, []byte("\n"))
 }
 
 func formOfJSON(doc gjson.Result) Form {
