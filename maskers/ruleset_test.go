@@ -220,6 +220,7 @@ func TestCompileErrors(t *testing.T) {
 		"write $.a[0][*].b":      redact("a.0.#.b"),
 		"write $.a[*].b":         redact("a[].b"),
 		"write $['e-mail']":      redact("$.e-mail"),
+		"bytes long":             redact("$[?" + strings.Repeat("(", 2<<20)),
 		"write a filter":         redact(`a.#(type=="x").b`),
 	} {
 		if _, err := m.Compile(phones[0], rule); err == nil || !strings.Contains(err.Error(), want) || !strings.HasPrefix(err.Error(), "rule 2: ") {
