@@ -99,8 +99,15 @@ func (c *call) preCallTool(ctx context.Context, r *request) error {
 // Arguments returns the arguments object as it now stands, {} if there is none. It is read-only.
 func (e *PreCallTool) Arguments() json.RawMessage { return e.request.argumentBytes() }
 
-// DecodeArguments decodes the arguments into v with [json.Unmarshal].
-func (e *PreCallTool) DecodeArguments(v any) error { return json.Unmarshal(e.Arguments(), v) }
+// DecodeArguments decodes the arguments into v with [json.Unmarshal]. That matches names in any case
+// and many servers do not, so it fails if an object at any depth has two names that differ at most in case.
+func (e *PreCallTool) DecodeArguments(v any) error {
+	arguments := e.Arguments()
+	if hasTwins(jsonscan.Ends{}, jsonscan.View(arguments), 0) {
+		return errAmbiguous
+	}
+	return json.Unmarshal(arguments, v)
+}
 
 // Argument returns the text of a string, number or boolean argument, and "" for any other.
 //

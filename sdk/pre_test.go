@@ -41,6 +41,13 @@ func TestReadingARequest(t *testing.T) {
 	equal(t, "outcome", got.report.Outcome, sdk.Passed)
 }
 
+func TestDecodingArgumentsThatServersReadDifferentlyIsRefused(t *testing.T) {
+	for _, arguments := range []string{`{"amount":500,"AMOUNT":1}`, `{"lines":[{"sum":500,"ſum":1}]}`, `{"a":{"b":1,"\u0062":2}}`} {
+		got := send(t, pre(callWith(arguments)), before(func(e *sdk.PreCallTool) error { return e.DecodeArguments(new(struct{})) }))
+		equal(t, arguments, got.report.Reason, "ambiguous_request")
+	}
+}
+
 func TestEditingArguments(t *testing.T) {
 	for _, c := range []struct {
 		arguments string

@@ -163,3 +163,19 @@ func idOf(n *jsontree.Node) (id requestID, exact bool) {
 	number, err := strconv.ParseFloat(jsonscan.View(n.Bytes()), 64)
 	return requestID{number: number}, err == nil && number == math.Trunc(number) && math.Abs(number) <= 1<<53
 }
+
+// hasTwins looks through the valid value at doc[at] for an object with two names that differ at most in case.
+func hasTwins(ends jsonscan.Ends, doc string, at int) (found bool) {
+	if doc[at] != '{' && doc[at] != '[' {
+		return false
+	}
+	seen := map[string]bool{}
+	ends.Children(doc, at, deepest, func(child jsonscan.Child) {
+		if child.Name != "" {
+			name := strings.ToLower(strings.ToUpper(jsonscan.Unquote(child.Name)))
+			found, seen[name] = found || seen[name], true
+		}
+		found = found || hasTwins(ends, doc, child.Start)
+	})
+	return found
+}
