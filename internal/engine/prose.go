@@ -18,9 +18,9 @@ func (w *walker) prose(text string, p *place) (inline bool) {
 	first, spans, from := len(w.edits), len(w.spans), 0
 	if start := jsonscan.Space(text, 0); opensJSON(jsonscan.At(text, start)) && (opensIsland(text, start) || w.isJSON(text)) {
 		if from, inline = w.island(text, start, p); inline && jsonscan.Space(text, from) == len(text) {
-			w.spans = w.spans[:spans]
 			return true
 		}
+		w.shield(text, start, from, spans)
 		w.dropped = false
 	}
 	if w.set.readsLabels {
@@ -67,6 +67,7 @@ func (w *walker) islands(text string, from, spans int, p *place) {
 			within.rule = min(within.rule, s.rule)
 		}
 		from, _ = w.island(text, start, &within)
+		w.shield(text, start, from, spans)
 		w.dropped = false
 	}
 }
@@ -99,8 +100,16 @@ func (w *walker) island(text string, start int, p *place) (end int, whole bool) 
 			end = max(end, w.edits[len(w.edits)-1].end)
 		}
 	}
-	w.spans = append(w.spans, span{start: start, end: end, rule: islandRule, mask: islandRule})
 	return end, whole
+}
+
+// shield keeps labels and finders off an island. A run of islands, as in JSON Lines, takes one span.
+func (w *walker) shield(text string, start, end, spans int) {
+	if last := len(w.spans) - 1; last >= spans && w.spans[last].rule == islandRule && jsonscan.Space(text, w.spans[last].end) == start {
+		w.spans[last].end = end
+	} else if end > start+1 {
+		w.spans = append(w.spans, span{start: start, end: end, rule: islandRule, mask: islandRule})
+	}
 }
 
 func (w *walker) findLabels(text string, p *place) {
