@@ -18,6 +18,7 @@ const (
 	unitWord    // the number before it is an amount
 	counterWord // the number before it is a count, unless its shape says otherwise
 	extension   // a phone's extension follows
+	programWord // a "call" after it is a program's
 
 	labels = phoneWord | cardWord | ssnWord | cnIDWord
 )
@@ -47,13 +48,14 @@ var contextWords = newLexicon(map[role]string{
 	preposition: `at on to via from`,
 	owner:       `my his her your our their`,
 	numberWord:  `number`,
-	idWord:      `id ids code`,
+	idWord:      `id ids uid code`,
 	alternative: `or and 或 或者 和`,
 	unitWord: `bytes byte kb mb gb ms ns seconds usd eur cny rmb gbp jpy dollars yuan units tokens
 		元 美元 欧元 日元 港元 万元 亿元 字节 毫秒`,
 	counterWord: `users people customers rows records items points views times
 		次 个 人 条 台 部 件 张 笔 份 万 亿`,
-	extension: `x ext extn extension 转 分机 转分机 分机号`,
+	programWord: `api rpc function method tool system`,
+	extension:   `x ext extn extension 转 分机 转分机 分机号`,
 })
 
 // roleOf returns the role of text[start:end] if that is one word.
@@ -105,12 +107,14 @@ func (s *scanner) cue(i int) role {
 
 // qualified refines the role of the word at i by the one before it.
 func (s *scanner) qualified(word role, i int) role {
-	if word&(phoneHint|cardWord) == 0 {
+	if word&(phoneWord|phoneHint|cardWord) == 0 {
 		return word
 	}
 	switch first, _ := s.wordBefore(s.backOver(i, " _"), contextWords); {
 	case word&phoneHint != 0 && first&(labels|otherWord) != 0 && isHan(s.at(i)): // 电话号码, 订单号码
 		return first
+	case first&programWord != 0 && word&lineWord == 0 && s.at(i)|0x20 == 'c':
+		return 0
 	case word&cardWord != 0 && first&idWord != 0: // ID card
 		return word | cnIDWord
 	}
@@ -166,6 +170,11 @@ func Unlikely(key string) Kind {
 		return IP
 	case cue&otherWord != 0:
 		return Phone | Card
+	}
+	// One long id in ten passes the Luhn check.
+	last, start := s.wordBefore(len(key), contextWords)
+	if first, _ := s.wordBefore(s.backOver(start, " _-"), contextWords); last&idWord != 0 && first&cardWord == 0 {
+		return Card
 	}
 	return 0
 }

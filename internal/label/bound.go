@@ -105,6 +105,9 @@ func number(s string) int {
 	return len(strings.TrimRight(s[:end], ".-"))
 }
 
+// afterName holds the characters that start the prose after a Chinese name.
+const afterName = "的是在于已和与及将等请说先女来"
+
 // wideName returns the length of the Chinese name that starts s.
 func wideName(s string) int {
 	name := s[:run(s, func(r rune) bool { return isWide(r) || r == '·' })]
@@ -117,7 +120,7 @@ func wideName(s string) int {
 	case len(name) <= 4*hanSize, strings.Contains(name, "·"), !vocab.Name.Fits(name):
 	case surname > 0:
 		// Prose follows with no space. A given name has two characters, unless the second starts the prose.
-		if end := len(clip(name, surname+hanSize)); strings.ContainsRune("的是在于已和与及将等请说先女来", firstRune(name[end:])) {
+		if end := len(clip(name, surname+hanSize)); strings.ContainsRune(afterName, firstRune(name[end:])) {
 			return end
 		}
 		return len(clip(name, surname+2*hanSize))
@@ -192,6 +195,9 @@ func wideAddress(s string) int {
 	end := 0
 	for i := 0; i < len(s); i = end + run(s[end:], isBreak) {
 		part := s[i:][:run(s[i:], func(r rune) bool { return !isBreak(r) })]
+		if part == "" {
+			break
+		}
 		last, _ := utf8.DecodeLastRuneInString(part)
 		door := len(part) < 7 && isAlnum(part[0]) && isDigit(part[len(part)-1])
 		street := strings.ContainsAny(part, "路街巷弄栋幢楼") && hasDigit(part)

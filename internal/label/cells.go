@@ -7,11 +7,11 @@ const mostColumns = 16384
 
 // split returns the cells of the row at text[i], in the space of cells, and where the row ends.
 // A quoted cell may hold delimiters and line breaks.
-func split(cells []span, text string, i int, delimiter byte) ([]span, int) {
+func split(cells []span, text string, i int, delimiter string) ([]span, int) {
 	cells = cells[:0]
 	end := lineEnd(text, i)
-	if lead := i + run(text[i:end], isBlank); delimiter == '|' && byteAt(text, lead) == '|' {
-		i = lead + 1
+	if lead := i + run(text[i:end], isBlank); isBar(delimiter) && strings.HasPrefix(text[lead:], delimiter) {
+		i = lead + len(delimiter)
 	}
 	for {
 		cell, next, ok := quotedCell(text, i, delimiter)
@@ -21,19 +21,22 @@ func split(cells []span, text string, i int, delimiter byte) ([]span, int) {
 		} else if next > end {
 			end = lineEnd(text, next)
 		}
-		if len(cells) < mostColumns && (next < end || delimiter != '|' || cell.start < cell.end) {
+		if len(cells) < mostColumns && (next < end || !isBar(delimiter) || cell.start < cell.end) {
 			cells = append(cells, cell)
 		}
-		if i = next + 1; i > end {
+		if i = next + len(delimiter); i > end {
 			return cells, end
 		}
 	}
 }
 
+// isBar is true of the delimiters that may also frame a row.
+func isBar(delimiter string) bool { return delimiter == "|" || delimiter == "│" }
+
 // plainCell returns the length of the unquoted cell that starts line.
-func plainCell(line string, delimiter byte) int {
+func plainCell(line string, delimiter string) int {
 	for i := range len(line) {
-		if line[i] == delimiter && (delimiter != '|' || byteAt(line, i-1) != '\\') {
+		if line[i] == delimiter[0] && strings.HasPrefix(line[i:], delimiter) && (delimiter != "|" || byteAt(line, i-1) != '\\') {
 			return i
 		}
 	}
@@ -41,7 +44,7 @@ func plainCell(line string, delimiter byte) int {
 }
 
 // quotedCell returns the inside of the quoted cell at text[i], and the index of what ends it.
-func quotedCell(text string, i int, delimiter byte) (cell span, next int, ok bool) {
+func quotedCell(text string, i int, delimiter string) (cell span, next int, ok bool) {
 	if byteAt(text, i) == ' ' {
 		i++
 	}
@@ -62,8 +65,8 @@ func quotedCell(text string, i int, delimiter byte) (cell span, next int, ok boo
 	}
 }
 
-func endsCell(text string, i int, delimiter byte) bool {
-	return i == len(text) || text[i] == delimiter || text[i] == '\n' || strings.HasPrefix(text[i:], "\r\n")
+func endsCell(text string, i int, delimiter string) bool {
+	return i == len(text) || strings.HasPrefix(text[i:], delimiter) || text[i] == '\n' || strings.HasPrefix(text[i:], "\r\n")
 }
 
 // undecorated returns a cell without Markdown's emphasis, or the quote that opens a cut-off cell.

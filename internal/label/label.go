@@ -1,5 +1,5 @@
 // Package label finds values in plain text by the label that they sit after or under:
-// in lines such as "phone: 138...", in markup, and in delimited tables.
+// in lines such as "phone: 138...", in sentences, in markup, and in tables.
 package label
 
 import (
@@ -19,18 +19,30 @@ type Field struct {
 
 // Scan appends the fields of text whose Kind is not None, or whose label wanted accepts.
 // wanted may be nil. Kind is None unless it fits the value. Fields come in any order and may
-// overlap. Scan takes time linear in text, and allocates nothing if text has no separator.
+// overlap. Scan takes time linear in text, and allocates nothing for a line with no label.
 func Scan(dst []Field, text string, scope vocab.Scope, wanted func(label string) bool) []Field {
 	var seen class
 	for i := range len(text) {
 		seen |= classes[text[i]]
 	}
-	if seen&(separator|newline) == 0 {
+	spoken := strings.Contains(text, copula)
+	if seen == 0 && !spoken {
 		return dst
 	}
 	f := finder{text: text, scope: scope, wanted: wanted, fields: dst}
+	if spoken {
+		f.englishSentences()
+	}
+	if seen&labelEnd != 0 {
+		f.chineseSentences()
+	}
+	if seen&bracket != 0 {
+		f.fields = scanInserts(f)
+	}
 	if seen&separator != 0 && hasSeparator(text) {
 		f.fields = scanPairs(f)
+		f.fields = scanHTML(f)
+		f.vCards()
 	}
 	if seen&newline != 0 {
 		f.fields = scanTables(f)
@@ -64,12 +76,14 @@ const (
 	separator class = 1 << iota
 	newline
 	bracket
+	labelEnd // the last byte of a character that endsLabel accepts
 )
 
 var classes = [256]class{
 	':': separator, '=': separator, '<': separator, 0xEF: separator, // 0xEF starts a full-width colon
 	'\n': newline,
 	'{':  bracket, '[': bracket, '(': bracket, '}': bracket, ']': bracket, ')': bracket, '>': bracket,
+	0xBA: labelEnd, 0x8D: labelEnd, 0x81: labelEnd, 0xB7: labelEnd, 0xAB: labelEnd, 0x80: labelEnd, 0x85: labelEnd, 0x91: labelEnd,
 }
 
 // finder is what the scans for pairs and for tables share.

@@ -19,6 +19,9 @@ import (
 const letters = "?PEANIBS"
 
 var pairs = []string{
+	"收货人«N张三»，密码是«SAb12cd34»", "my name is «NJane Roe» and the password is «SXy7pq92».", "To: «NJane Roe» <jane@example.com>",
+	"BEGIN:VCARD\r\nFN:«NJane Roe»\r\nADR;TYPE=HOME:;;«A1 Elm St»;;\r\nEND:VCARD",
+	"INSERT INTO t (id, first_name) VALUES (1, '«NJane»'), (now(), '«NJohn»');",
 	"phone: «P13812345678»",
 	"Date: 1978-04-13 12:20:39\r\nName: «NToshimi Arata»\r\nPhone: «P0490 75 40 81»\r\n",
 	"Fax: «P345-899-3560x4587» (day)",
@@ -95,6 +98,9 @@ var pairs = []string{
 }
 
 var tables = []string{
+	"ID  FIRST NAME  PHONE\n1   «NJane»        «P555-0101»\n2               «P555-0102»",
+	"│ id │ 姓名 │\n├────┼────┤\n│ 1 │ «N张三» │",
+	"<table><tr><th>id</th><th>phone</th></tr><tr><td>1</td><td><b>«P555-0101»</b></td></tr></table>",
 	"customer_name,phone,address\r\n«N张三丰»,«P13812345678»,\"«A12 Main St, Apt 4»\"\r\n",
 	"\ufeff\"name\";\"email\"\n\"«NJane»\";\"«Ej@example.com»\"\n",
 	"Export, March\n\nid,name,phone\n1,«NJane»,\n\n,,\n2,«NLi»,«P555-0101»\n3,«NWu»\nTotal 3",
@@ -119,6 +125,7 @@ var tables = []string{
 }
 
 var harmless = []string{
+	"地址：，张三", "NAME    STATUS   AGE\nnginx   Active   3d",
 	"", "ORDER-1001", "2015-05-27T18:11:24-04:00", "https://example.com:8080/a?node-id=3187-20465",
 	"golang.org/x/text v0.44.0 h1:Ab+tel/phone/pwd=\ngolang.org/x/text v0.44.0/go.mod h1:x/Secret=\n",
 	"std::secret::Key a == b", "phone: iPhone 15", "email: enabled", "address: 127.0.0.1:8080 is in use",
@@ -261,6 +268,7 @@ func BenchmarkPathological(b *testing.B) {
 	for _, unit := range []string{
 		`"`, ":", "<", ",", "|", "=", "：", "\n", " ", "[", `\`, "\xff", "a:", `a:"`, `a:“`, "a=", "a:[", "<a>", "<a><![CDATA[",
 		"password=", "token=", "name: ", "address:", "姓名：", "phone:1", "(a)=(", "a,b\n", "a,\"\n", "phone,\n", "a:\n", " a:\n\n", "a\t",
+		"password is ", "收货人张", "密码是1", "A <a@b>", "<td>a</td>", "<tr><td>phone</td></tr>", "(phone,a) VALUES (", "phone  a  b\n", "a  b\n", "BEGIN:VCARD\nN:",
 	} {
 		for _, size := range []int{1 << 14, 1 << 18} {
 			text := "name,phone\na:" + strings.Repeat(unit, size/len(unit)) + "\nx"

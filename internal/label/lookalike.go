@@ -33,14 +33,22 @@ func runsOn(value, after string) bool {
 // isStatement reports whether line starts a Python block, whose colon follows no label.
 func isStatement(line string) bool {
 	switch line[:run(clip(line, 8), unicode.IsLower)] {
-	case "if", "elif", "while", "for", "def", "async", "class", "with", "except":
+	case "if", "elif", "while", "for", "def", "async", "class", "with", "except", "case":
 		return byteAt(line, run(line, unicode.IsLower)) == ' '
 	}
 	return false
 }
 
+// isConcatenation reports whether what seems quoted is the code between two strings.
+func isConcatenation(s string) bool {
+	return strings.HasPrefix(strings.TrimPrefix(s, `"`), " + ") || strings.HasPrefix(s, ", ")
+}
+
 // isCode reports whether value is a variable, a call or a type in a program.
 func isCode(value, after string, term vocab.Term, kind vocab.Kind, st style) bool {
+	if st.code && (isLower(value[0]) || value[0] == '&') && !strings.Contains(value, "@") && (!hasDigit(value) || strings.Contains(value, "{")) {
+		return true
+	}
 	n := run(value, func(r rune) bool { return r < utf8.RuneSelf && isLetter(byte(r)) || r == '_' || r == '.' || r == '$' })
 	if n < len(value) {
 		return n > 0 && (isCall(value[n:]) || st.assigned && !st.tight && value[n] == '(' && isLower(value[0]))

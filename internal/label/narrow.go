@@ -7,12 +7,12 @@ import (
 )
 
 // sideways reports whether the table whose first row is in hand has its labels beside its values.
-func (t *tables) sideways(i, end int, delimiter byte) bool {
+func (t *tables) sideways(i, end int, delimiter string) bool {
 	width := len(t.cells)
-	if width != 2 && (width != 4 || delimiter != '|') || isLoose(t.text[i:end], delimiter) {
+	if width != 2 && (width != 4 || !isBar(delimiter)) || isLoose(t.text[i:end], delimiter) {
 		return false
 	}
-	if value := t.at(t.cells[1]); value == "" && delimiter == ',' {
+	if value := t.at(t.cells[1]); value == "" && (delimiter == "," || delimiter == ";") {
 		return false // a list with an item on each line
 	} else if !isHeading(value) && t.isLabel(t.cells[0]) {
 		return true
@@ -29,7 +29,7 @@ func (t *tables) sideways(i, end int, delimiter byte) bool {
 }
 
 // labelAhead reports whether one of the next few rows after end starts with a label of interest.
-func (t *tables) labelAhead(end, width int, delimiter byte) bool {
+func (t *tables) labelAhead(end, width int, delimiter string) bool {
 	for range 8 {
 		i := t.nextRow(end)
 		if i == len(t.text) {
@@ -59,7 +59,7 @@ func (t *tables) isLabel(cell span) bool {
 }
 
 // pairs reads the rows of labels and values from i, and returns their end.
-func (t *tables) pairs(i int, delimiter byte, scope vocab.Scope) int {
+func (t *tables) pairs(i int, delimiter string, scope vocab.Scope) int {
 	r, width := record{scope: scope}, len(t.cells)
 	done := i
 	for first := true; i < len(t.text); first, i = false, t.nextRow(done) {
@@ -67,18 +67,23 @@ func (t *tables) pairs(i int, delimiter byte, scope vocab.Scope) int {
 		if t.cells, end = split(t.cells, t.text, i, delimiter); len(t.cells) != width || !first && t.ruled(end) && hasBlankLine(t.text[done:i]) {
 			break
 		}
-		for n := 0; n < width; n += 2 {
-			label, value := t.at(t.cells[n]), t.at(t.cells[n+1])
-			if isHeading(label) && (!first || !vocab.Known(value)) {
-				k := t.key(strings.TrimRight(strings.TrimSuffix(label, wideColon), ":"))
-				r.siblings.Add(k.term, value)
-				t.put(&r, k, t.cells[n+1])
-			}
-		}
+		t.pairRow(&r, first)
 		done = end
 	}
 	t.finish(&r)
 	return done
+}
+
+// pairRow adds the labels and values in hand to r. The first row may be a header instead.
+func (t *tables) pairRow(r *record, first bool) {
+	for n := 0; n+1 < len(t.cells); n += 2 {
+		label, value := t.at(t.cells[n]), t.at(t.cells[n+1])
+		if isHeading(label) && (!first || !vocab.Known(value)) {
+			k := t.key(strings.TrimRight(strings.TrimSuffix(label, wideColon), ":"))
+			r.siblings.Add(k.term, value)
+			t.put(r, k, t.cells[n+1])
+		}
+	}
 }
 
 // list reads a table of one column, whose header is text[i:end], and returns its end, or i.
@@ -96,7 +101,7 @@ func (t *tables) list(i, end int) int {
 		if i = t.nextRow(end); i == len(t.text) {
 			return done
 		}
-		if t.cells, end = split(t.cells, t.text, i, '|'); len(t.cells) != 1 {
+		if t.cells, end = split(t.cells, t.text, i, "|"); len(t.cells) != 1 {
 			return done
 		}
 		// One word above a paragraph is a heading, so each line must be a value and nothing more.

@@ -100,7 +100,7 @@ func (p *pairs) block(i int) int {
 		f, line := p.top(), clip(p.text[i:p.lineEnd], longestValue)
 		inside := p.indent > f.indent
 		if (inside || f.empty) && line != "" && f.key.matters() && nextLabel(line) == len(line) {
-			i = p.value(&p.frames[p.depth-1].record, f.key, i, style{alone: inside, whole: !inside})
+			i = p.value(&p.frames[p.depth-1].record, f.key, i, style{alone: inside, whole: !inside || f.key.term.Tentative()})
 		}
 		if f.empty = false; inside {
 			break

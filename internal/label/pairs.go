@@ -26,13 +26,14 @@ func scanPairs(f finder) []Field {
 	for i := p.line(0); i < len(p.text); {
 		c := p.text[i]
 		switch {
-		case classes[c] == 0:
+		case classes[c]&^labelEnd == 0:
 			i++
 		case c == '\n':
 			i = p.line(i + 1)
 		case c == '=', isColon(p.text, i):
 			i = p.pair(i)
 		case c == '<':
+			p.mailbox(i)
 			i = p.openTag(i)
 		case c == '>':
 			i = p.endTag(i)
@@ -75,6 +76,8 @@ func (p *pairs) pair(i int) int {
 	st.query = st.tight && (byteAt(p.text, start-1) == '?' || byteAt(p.text, start-1) == '&')
 	if st.assigned {
 		p.assignments++
+	} else {
+		st.code = p.top().closer == '}' && isUpper(label[0]) && byteAt(p.text, next) == ' ' // a Go literal
 	}
 	k := p.key(label)
 	if p.wanted != nil && !k.wanted {
@@ -93,7 +96,7 @@ func (p *pairs) separator(i int) (next int, st style, ok bool) {
 	case c == after:
 		return i + 2, st, false
 	case c == '=' && after == '>', c == ':' && after == '=':
-		return i + 2, style{assigned: true}, true
+		return i + 2, style{assigned: true, code: c == ':'}, true
 	case c == '=':
 		return i + 1, style{assigned: true, tight: byteAt(p.text, i-1) != ' '}, true
 	case c == ':':

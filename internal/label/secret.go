@@ -61,6 +61,8 @@ func endsToken(r rune, s string, st style) bool {
 	switch r {
 	case '，', '；', '。', '、', '（', '）':
 		return true
+	case ')':
+		return st.query && next == ']' // a Markdown badge
 	case '\\':
 		return next == 'n' || isQuote(next)
 	case '<':

@@ -39,7 +39,7 @@ func scanTables(f finder) []Field {
 
 // nextRow returns the start of the first line from i that is neither blank nor a rule such as |---|.
 func (t *tables) nextRow(i int) int {
-	n := run(t.text[i:], func(r rune) bool { return r <= ' ' || strings.ContainsRune("-+=|:,;", r) })
+	n := run(t.text[i:], func(r rune) bool { return r <= ' ' || strings.ContainsRune("-+=|:,;", r) || r >= '─' && r <= '╿' })
 	if i+n == len(t.text) {
 		return len(t.text)
 	}
@@ -49,7 +49,9 @@ func (t *tables) nextRow(i int) int {
 // table reads the table whose first line is text[i:end], and returns its end, or i if there is none.
 func (t *tables) table(i, end int, title string) int {
 	delimiter := delimiterOf(t.text[i:end])
-	if delimiter == 0 || t.nextRow(end) == len(t.text) || isCodeList(t.text[i:end], delimiter) {
+	if delimiter == "" {
+		return t.aligned(i, end)
+	} else if t.nextRow(end) == len(t.text) || isCodeList(t.text[i:end], delimiter) {
 		return i
 	}
 	scope := t.scope
@@ -60,7 +62,7 @@ func (t *tables) table(i, end int, title string) int {
 	}
 	t.cells, _ = split(t.cells, t.text[:end], i, delimiter)
 	switch {
-	case len(t.cells) < 2:
+	case len(t.cells) < 2, delimiter == "，" && !t.knownWords():
 		return i
 	case t.sideways(i, end, delimiter):
 		return t.pairs(i, delimiter, scope)
@@ -74,33 +76,34 @@ func (t *tables) table(i, end int, title string) int {
 	return i
 }
 
-// delimiterOf returns the delimiter that line would have as a table's first, or zero.
-func delimiterOf(line string) byte {
+// delimiterOf returns the delimiter that line would have as a table's first, or "".
+func delimiterOf(line string) string {
 	switch {
 	case strings.HasPrefix(strings.TrimLeft(line, " \t"), "|"):
-		return '|'
+		return "|"
 	case strings.Contains(strings.Trim(line, " \t"), "\t"):
-		return '\t'
+		return "\t"
+	case strings.HasSuffix(line, "。"), strings.HasSuffix(line, ".") && strings.Contains(line, ", ") && !strings.HasSuffix(line, "No."):
+		return "" // a sentence
 	}
-	var best byte
-	most := 0
-	for _, delimiter := range [...]string{"|", ";", ","} {
+	best, most := "", 0
+	for _, delimiter := range [...]string{"|", "│", ";", ",", "，"} {
 		if n := strings.Count(line, delimiter); n > most {
-			best, most = delimiter[0], n
+			best, most = delimiter, n
 		}
 	}
 	return best
 }
 
 // isCodeList reports whether line is part of a program's list of arguments or items.
-func isCodeList(line string, delimiter byte) bool {
-	return isLoose(line, delimiter) && (line[len(line)-1] == delimiter || line[0] <= ' ' || line[0] == '(' || line[0] == '[')
+func isCodeList(line string, delimiter string) bool {
+	return isLoose(line, delimiter) && (strings.HasSuffix(line, delimiter) || line[0] <= ' ' || line[0] == '(' || line[0] == '[')
 }
 
 // isHeading reports whether a cell could be a label rather than a value, a sentence or code.
 func isHeading(cell string) bool {
 	return len(cell) <= longestLabel && strings.Count(cell, " ") <= 4 && strings.ContainsFunc(cell, unicode.IsLetter) &&
-		!strings.ContainsAny(strings.TrimSuffix(cell, ":"), `@={}:"\，。`) && cell[0] != '\'' &&
+		!strings.ContainsAny(strings.TrimSuffix(cell, ":"), `@={}:"\，。`) && cell[0] != '\'' && !strings.HasPrefix(cell, "the ") &&
 		strings.Count(cell, "(") == strings.Count(cell, ")")
 }
 
@@ -136,18 +139,18 @@ func (t *tables) header(scope vocab.Scope) (interesting, complete bool) {
 }
 
 // isLoose reports whether line has spaces after its commas, as a sentence does.
-func isLoose(line string, delimiter byte) bool {
-	return delimiter == ',' && strings.Contains(line, ", ") || delimiter == ';' && strings.Contains(line, "; ")
+func isLoose(line string, delimiter string) bool {
+	return delimiter == "," && strings.Contains(line, ", ") || delimiter == ";" && strings.Contains(line, "; ")
 }
 
 // isSentence reports whether a line under a table is prose that happens to have a comma.
-func isSentence(line string, delimiter byte) bool {
+func isSentence(line string, delimiter string) bool {
 	return isLoose(line, delimiter) && !strings.ContainsAny(line, `"@0123456789`) &&
-		strings.Count(line, string(delimiter)) == strings.Count(line, string(delimiter)+" ") && strings.Count(line, " ") > 3
+		strings.Count(line, delimiter) == strings.Count(line, delimiter+" ") && strings.Count(line, " ") > 3
 }
 
 // rows reads the rows under the header at text[start:end], and returns their end, or start if there are none.
-func (t *tables) rows(start, end int, delimiter byte) int {
+func (t *tables) rows(start, end int, delimiter string) int {
 	loose := isLoose(t.text[start:end], delimiter)
 	for done := start; ; done = end {
 		i := t.nextRow(end)
@@ -156,13 +159,13 @@ func (t *tables) rows(start, end int, delimiter byte) int {
 		}
 		first, gap := done == start, strings.Count(t.text[end:i], "\n") > 1
 		t.cells, end = split(t.cells, t.text, i, delimiter)
-		if delimiter == '\t' && len(t.cells) != len(t.columns) {
+		if delimiter == "\t" && len(t.cells) != len(t.columns) {
 			t.realign()
 		}
 		ragged := len(t.cells) != len(t.columns)
 		cutOff := end == len(t.text) && !first && !strings.Contains(t.text[i:], " ")
 		switch {
-		case len(t.cells) < 2 && !cutOff, loose && ragged && (first || gap), !loose && isSentence(t.text[i:end], delimiter):
+		case len(t.cells) < 2 && !cutOff, delimiter == "，" && (ragged || strings.HasSuffix(t.text[i:end], "。")), loose && ragged && (first || gap), !loose && isSentence(t.text[i:end], delimiter):
 			return done
 		case gap && !first && (ragged || t.knownWords() || t.ruled(end)): // the next table
 			return done
@@ -187,7 +190,7 @@ func (t *tables) row() {
 }
 
 // skip returns the end of the rows under a header of no interest, so that none is taken for a header.
-func (t *tables) skip(end int, delimiter byte) int {
+func (t *tables) skip(end int, delimiter string) int {
 	// What seems a header may be a title, with the header under it.
 	for sure := t.knownWords() || t.ruled(end); ; sure = true {
 		i := t.nextRow(end)
@@ -217,7 +220,7 @@ func (t *tables) knownWords() bool {
 // ruled reports whether a Markdown rule follows the line that ends at end, making it a header.
 func (t *tables) ruled(end int) bool {
 	next := strings.TrimLeft(clip(t.text[end:], 16), "\r\n |:")
-	return strings.HasPrefix(next, "---")
+	return strings.HasPrefix(next, "---") || strings.HasPrefix(next, "--  ")
 }
 
 func hasBlankLine(s string) bool { return strings.Contains(s, "\n\n") || strings.Contains(s, "\n\r\n") }

@@ -17,6 +17,7 @@ type style struct {
 	alone    bool // the label starts its line, as in a form
 	whole    bool // the value counts only if it fills its line
 	item     bool // in a bracketed list
+	code     bool // in a program, where a bare word is a variable
 }
 
 // rest returns text[i:end]. Values may hold more labels, and so be read again; once that has
@@ -36,7 +37,9 @@ func (p *pairs) value(r *record, k key, i int, st style) int {
 	}
 	rest := p.rest(i, p.lineEnd)
 	if inner, end, ok := quoted(rest); ok {
-		p.budget -= end
+		if p.budget -= end; isConcatenation(rest[inner.start:inner.end]) || st.whole && st.alone && !endsLine(rest[end:], kind) {
+			return i
+		}
 		if p.put(r, k, trim(p.text, span{i + inner.start, i + inner.end})) || st.item {
 			return i + end
 		}
@@ -66,7 +69,7 @@ func (p *pairs) unquoted(r *record, k key, kind vocab.Kind, i int, st style) int
 		value, after := rest[v.start:v.end], rest[v.end:]
 		switch {
 		case value == "", isMasked(value, after), kind == vocab.Address && isMaskedAddress(rest[v.start:]), isCode(value, after, k.term, kind, st),
-			st.whole && strings.TrimRight(clip(after, 8), " .。") != "",
+			st.whole && !endsLine(after, kind),
 			kind == vocab.Name && k.term.Tentative() && runsOn(value, after),
 			!k.term.Fits(kind, decode(value)):
 			return end
@@ -79,6 +82,12 @@ func (p *pairs) unquoted(r *record, k key, kind vocab.Kind, i int, st style) int
 		}
 		i = end + gap
 	}
+}
+
+// endsLine reports whether after, which follows a value, is only a full stop or a remark on a name.
+func endsLine(after string, kind vocab.Kind) bool {
+	after = strings.TrimLeft(clip(after, 8), " .。")
+	return after == "" || kind == vocab.Name && strings.ContainsRune("(（<-–—,，、:：", firstRune(after))
 }
 
 // listGap returns the length of what starts s, if it may part two values of the kind.

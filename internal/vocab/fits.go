@@ -73,7 +73,10 @@ func fitsAddressWord(value string, c counts) bool {
 	case strings.ContainsAny(strings.TrimSuffix(value, "."), ".:@_!$"):
 		return false
 	case c.digits > 0:
-		return len(value) <= 6 || c.upper > 0 && c.digits <= 4 && len(value) < 24
+		if isLower(value[0]) && strings.Contains(value, "-") {
+			return false
+		}
+		return len(value) <= 6 || c.letters == 0 && len(value) <= 10 && strings.Count(value, "-") == 1 || c.upper > 0 && c.digits <= 4 && len(value) < 24
 	}
 	return c.upper > 0 || c.letters < len(value) && !strings.Contains(value, "-")
 }
@@ -81,13 +84,25 @@ func fitsAddressWord(value string, c counts) bool {
 func fitsName(value string) bool {
 	c := count(value)
 	switch {
-	case c.letters == 0, c.spaces > 7, c.wide > 20, strings.Contains(value, "://"), isOrganisation(value):
+	case c.letters == 0, c.spaces > 7, c.wide > 20, strings.Contains(value, "://"), isOrganisation(value), lookUp(value).has(name):
 		return false
-	case c.wide > 0, c.spaces > 0:
+	case c.wide > 0, c.spaces > 0, isTicketName(value):
 		return true
 	}
 	// One word with these in it is an identifier, a path or an email address.
 	return c.digits <= 2 && !strings.ContainsAny(value, "/:@=[")
+}
+
+// isTicketName is true of LI/MING, as airlines write it.
+func isTicketName(value string) bool {
+	return len(value) > 4 && strings.IndexByte(value, '/') > 1 && count(value).upper == len(value)-1
+}
+
+// fitsSecret is false of a path, a package's version and a message about the field.
+func fitsSecret(value string) bool {
+	first, _, several := strings.Cut(value, " ")
+	version := strings.Count(value, ".") == 2 && len(value) < 10 && strings.Trim(value, "^~.0123456789") == ""
+	return len(value) >= 3 && !isPath(value) && !version && (!several || !lookUp(first).has(complaint))
 }
 
 func isOrganisation(value string) bool {
@@ -113,8 +128,8 @@ func isHandle(value string) bool {
 	return c.digits > 0 || c.spaces == 0 && (strings.Contains(value, "_") || c.upper == 0 && strings.ContainsAny(value, "-."))
 }
 
-// looksLikeName is true of a value that could be taken for a person's name without its key.
-func looksLikeName(value string) bool {
+// LooksLikeName is true of a value that could be taken for a person's name without its key.
+func LooksLikeName(value string) bool {
 	if lookUp(value).has(ordinary | prose | keyTraits) {
 		return false
 	}

@@ -46,7 +46,7 @@ func (k Kind) Fits(value string) bool {
 	case Name:
 		return fitsName(value)
 	default:
-		return len(value) >= 3 && !isPath(value)
+		return fitsSecret(value)
 	}
 }
 
@@ -59,9 +59,10 @@ func (t Term) Fits(k Kind, value string) bool {
 	value = strings.TrimSpace(value)
 	switch {
 	case k == Name && t.Tentative():
-		return looksLikeName(value)
+		return LooksLikeName(value)
 	case k == Name && t.kind() == None && !t.head.has(namePart):
-		return !lookUp(value).has(ordinary) && !isHandle(value)
+		is := lookUp(value)
+		return !is.has(ordinary) && !isHandle(value) && (!is.has(kinds) || isUpper(value[0])) // Pan is a name
 	case k == Secret && t.Tentative():
 		return looksLikeToken(value)
 	case k == Bank && t.Tentative():
@@ -77,11 +78,11 @@ func Common(value string) bool {
 	c := count(value)
 	switch {
 	case c.letters == 0:
-		return c.digits < 6
+		return c.digits < 6 || len(value) == 6 && strings.HasSuffix(value, "00") // as much an amount as a postal code
 	case c.letters+c.digits+c.wide < 3:
 		return true
 	}
-	return lookUp(value).has(placeholder | prose | ordinary | ambiguousName)
+	return lookUp(value).has(placeholder | prose | ordinary | ambiguousName | keyTraits)
 }
 
 // counts is a census of a value's characters.
@@ -123,10 +124,14 @@ func isPlaceholder(value string) bool {
 		return count(value).digits == 0
 	case first == '[' && last == ']':
 		return lookUp(value[1 : len(value)-1]).has(placeholder)
+	case strings.HasPrefix(value, "${{"):
+		return true
 	case last == '}':
 		return strings.HasPrefix(value, "{{") || strings.HasPrefix(value, "${") && !strings.Contains(value, ":")
 	}
 	return lookUp(value).has(placeholder)
 }
 
-func isSubstance(r rune) bool { return r != '*' && r != '-' && r != '•' && r != '?' && r != '.' && r != ' ' }
+func isSubstance(r rune) bool {
+	return r != '*' && r != '-' && r != '•' && r != '?' && r != '.' && r != ' '
+}

@@ -24,6 +24,8 @@ func (s Scope) Enter(t Term) Scope {
 		return Scope{kind: k, owner: aPerson}
 	case k != None:
 		return Scope{kind: k}
+	case t.head.has(likelyName) && t.qualifier == 0 && !t.Tentative() && s.owner == anyone:
+		return Scope{kind: Name, owner: aPerson}
 	case t.head.has(names) && t.qualifier == 0:
 		return Scope{kind: Name, owner: s.owner}
 	case t.head.has(person):

@@ -19,6 +19,9 @@ type Term struct {
 
 // Parse returns the meaning of a key or label in any case and separator style. It does not allocate.
 func Parse(key string) Term {
+	if key != "" && strings.TrimLeft(key, "0123456789") == "" {
+		return Term{head: wrapper | form} // an index or an id, in an object that serves as a list
+	}
 	var w words
 	w.split(key)
 	head, end := w.phrase(w.n)

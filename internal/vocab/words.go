@@ -46,10 +46,12 @@ const (
 	explains
 	other
 	placeholder
+	complaint
 	prose
 	ordinary
 	ambiguousName
 	organisation
+	plainSurname
 	surname
 	unknown // a qualifier that is in no section
 
@@ -67,6 +69,7 @@ var sections = map[string]traits{
 	"names-pair": namesPair, "holds-pair": holdsPair, "names-columns": namesColumns,
 	"holds-rows": holdsRows, "explains": explains, "other": other, "placeholder": placeholder, "prose": prose,
 	"ordinary": ordinary, "ambiguous-name": ambiguousName, "organisation": organisation, "surname": surname,
+	"complaint": complaint, "plain-surname": plainSurname,
 }
 
 func (t traits) has(some traits) bool { return t&some != 0 }
@@ -112,7 +115,7 @@ func lookUp(text string) traits {
 			word = append(word, c|0x20)
 		case c >= utf8.RuneSelf:
 			word = append(word, c)
-		case strings.IndexByte(" _-/.", c) < 0:
+		case strings.IndexByte(" _-/.'", c) < 0:
 			return 0
 		}
 	}
@@ -125,6 +128,12 @@ func Known(word string) bool { return lookUp(word).has(keyTraits) }
 // Prose reports whether word belongs in a sentence rather than in a name or an address.
 func Prose(word string) bool { return lookUp(word).has(prose) }
 
+// Placeholder reports whether word stands where a value is missing, as a type's name does.
+func Placeholder(word string) bool { return lookUp(word).has(placeholder) }
+
+// Ordinary reports whether word is one that keys, sentences or mailboxes use, and names seldom do.
+func Ordinary(word string) bool { return lookUp(word).has(keyTraits | prose | ordinary) }
+
 // Surname returns the length in bytes of the Chinese surname that starts text, or 0.
 func Surname(text string) int {
 	for _, n := range [...]int{2 * hanSize, hanSize} {
@@ -133,6 +142,12 @@ func Surname(text string) int {
 		}
 	}
 	return 0
+}
+
+// StartsName reports whether Chinese text that nothing sets apart is likely to start with a name.
+func StartsName(text string) bool {
+	return len(text) >= 2*hanSize && lookUp(text[:Surname(text)]).has(plainSurname) &&
+		!lookUp(text[:2*hanSize]).has(ordinary|keyTraits)
 }
 
 // hanSize is the length in bytes of an everyday Chinese character.
