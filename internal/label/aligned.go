@@ -10,20 +10,7 @@ import (
 // aligned reads the table whose header is text[start:end] and whose columns are lined up
 // with spaces, as a command prints them. It returns the table's end, or start.
 func (t *tables) aligned(start, end int) int {
-	line := t.text[start:end]
-	if !strings.Contains(strings.TrimSpace(line), "  ") || line[0] == '\t' {
-		return start
-	}
-	above := strings.LastIndexByte(t.text[:max(0, start-1)], '\n') + 1
-	t.ahead = splitAligned(t.ahead, t.text, above, max(above, start-1))
-	t.cells = splitAligned(t.cells, t.text, start, end)
-	// Under a line as wide, this is a row; and a manual lines up its options.
-	if len(t.cells) < 2 || len(t.ahead) >= len(t.cells) && t.nextRow(above) == above || t.text[t.cells[0].start] == '-' {
-		return start
-	}
-	// Code lines up names and their types too.
-	if interesting, complete := t.header(t.scope); !interesting || !complete || vocab.Placeholder(t.at(t.cells[1])) ||
-		len(t.cells) == 2 && !t.knownWords() && !t.ruled(end) {
+	if !t.alignedHeader(start, end) {
 		return start
 	}
 	for i := range t.columns {
@@ -46,6 +33,24 @@ func (t *tables) aligned(start, end int) int {
 		}
 		t.row()
 	}
+}
+
+// alignedHeader takes text[start:end] as a header, and reports whether it is one, and of interest.
+func (t *tables) alignedHeader(start, end int) bool {
+	line := t.text[start:end]
+	if !strings.Contains(strings.TrimSpace(line), "  ") || line[0] == '\t' {
+		return false
+	}
+	above := strings.LastIndexByte(t.text[:max(0, start-1)], '\n') + 1
+	t.ahead = splitAligned(t.ahead, t.text, above, max(above, start-1))
+	t.cells = splitAligned(t.cells, t.text, start, end)
+	// Under a line as wide, this is a row; and a manual lines up its options.
+	if len(t.cells) < 2 || len(t.ahead) >= len(t.cells) && t.nextRow(above) == above || t.text[t.cells[0].start] == '-' {
+		return false
+	}
+	// Code lines up names and their types too.
+	interesting, complete := t.header(t.scope)
+	return interesting && complete && !vocab.Placeholder(t.at(t.cells[1])) && (len(t.cells) > 2 || t.knownWords() || t.ruled(end))
 }
 
 // splitAligned returns the cells of text[i:end], which two or more spaces part, in the space of cells.

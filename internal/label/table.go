@@ -199,7 +199,8 @@ func (t *tables) skip(end int, delimiter string) int {
 		}
 		var next int
 		t.cells, next = split(t.cells, t.text, i, delimiter)
-		if len(t.cells) != len(t.columns) || !sure && t.knownWords() {
+		open := isBar(delimiter) && len(t.cells) == len(t.columns)-1 // its last cell is empty
+		if len(t.cells) != len(t.columns) && !open || !sure && t.knownWords() {
 			return end
 		}
 		end = next

@@ -54,7 +54,7 @@ func clip(s string, n int) string {
 	if len(s) <= n {
 		return s
 	}
-	for back := range min(utf8.UTFMax, n) {
+	for back := range min(utf8.UTFMax, n+1) {
 		if utf8.RuneStart(s[n-back]) {
 			return s[:n-back]
 		}
