@@ -3,6 +3,8 @@ package vocab
 import (
 	"strings"
 	"unicode"
+
+	"github.com/mcphook/mcphook/internal/space"
 )
 
 // Kind is a kind of personal data.
@@ -23,7 +25,7 @@ const (
 // Fits reports false if value plainly is not of kind k, and true when in doubt.
 // A caller that knows the key calls [Term.Fits] instead, which is stricter for a tentative key.
 func (k Kind) Fits(value string) bool {
-	value = strings.TrimSpace(value)
+	value = space.Trim(value)
 	switch k {
 	case None:
 		return false
@@ -56,7 +58,7 @@ func (t Term) Fits(k Kind, value string) bool {
 	if !k.Fits(value) {
 		return false
 	}
-	value = strings.TrimSpace(value)
+	value = space.Trim(value)
 	switch {
 	case k == Name && t.Tentative():
 		return LooksLikeName(value)
@@ -74,7 +76,7 @@ func (t Term) Fits(k Kind, value string) bool {
 
 // Common reports whether value is too short or too ordinary to be masked wherever else it appears.
 func Common(value string) bool {
-	value = strings.TrimSpace(value)
+	value = space.Trim(value)
 	c := count(value)
 	switch {
 	case c.letters == 0:
