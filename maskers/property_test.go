@@ -112,8 +112,9 @@ func TestAgreesWithTheJSONPathLibrary(t *testing.T) {
 			if cmp.Equal(want, doc) && got != text {
 				t.Fatalf("nothing was selected, yet %q became %q", text, got)
 			}
-			if quoted := apply(t, set, strconv.Quote(text)); quoted != strconv.Quote(got) && quoted != `""` {
-				t.Fatalf("inline gives %s, but in a string %s", got, quoted)
+			both, err := set.Rewrite(background, [][]byte{[]byte(strconv.Quote(text)), []byte(text)})
+			if err != nil || string(both[0]) != strconv.Quote(got) && string(both[0]) != `""` || string(both[1]) != got {
+				t.Fatalf("alone it gives %s, but in a string and after it %s, %v", got, both, err)
 			}
 		}
 	})

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 	"time"
 
@@ -42,6 +43,9 @@ Example:
 
 const (
 	reloadInterval = 500 * time.Millisecond
+	// The live heap is tiny, so the collector would run every few calls. Memory that is allocated and
+	// never touched spaces it out without becoming resident, and unlike GOGC it adds no more under load.
+	ballastBytes = 16 << 20
 	// Kubernetes waits 30 seconds before it kills.
 	drainTimeout = 25 * time.Second
 )
@@ -76,6 +80,7 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	if c.Shadow {
 		log.Warn("SHADOW MODE: NOTHING IS MASKED OR BLOCKED; the audit log records what would have happened")
 	}
+	defer runtime.KeepAlive(make([]byte, ballastBytes))
 	log.Info("userhook is listening", "url", url, "rules", text.Name)
 	go s.Watch(ctx, c.Rules, text, env, reloadInterval, hangups)
 	return serveUntilDone(ctx, listener, s)

@@ -18,6 +18,9 @@ func (w *walker) prose(text string, p *place) (inline bool) {
 	first, spans, from := len(w.edits), len(w.spans), 0
 	if start := jsonscan.Space(text, 0); opensJSON(jsonscan.At(text, start)) && (opensIsland(text, start) || w.isJSON(text)) {
 		if from, inline = w.island(text, start, p); inline && jsonscan.Space(text, from) == len(text) {
+			if !p.inner && w.doc == w.outermost {
+				w.noteTwin(text, w.edits[first:])
+			}
 			return true
 		}
 		w.shield(text, start, from, spans)

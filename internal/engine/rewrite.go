@@ -34,6 +34,8 @@ type call struct {
 	root           *document // what $ means in a filter
 	stuck          int       // where an invalid document stopped being valid
 
+	sawNonFinite bool
+
 	dropped  bool
 	dropping edit
 
@@ -51,6 +53,7 @@ type scratch struct {
 	detected []detect.Span
 	fields   []label.Field
 	repeats  repeats
+	twin     twin
 }
 
 const (
@@ -108,11 +111,13 @@ func (w *walker) rewrite(docs [][]byte, size int, report *Report) ([][]byte, err
 // walkAll records the edits of all docs, and returns where each one's end.
 func (w *walker) walkAll(docs [][]byte, size int) []int {
 	w.pass++
-	w.edits, w.out, w.notes = w.edits[:0], w.out[:0], nil
+	w.edits, w.out, w.notes, w.twin.text = w.edits[:0], w.out[:0], nil, ""
 	w.unescapeBudget = maxUnescapedPerByte*size + 1<<20
 	ends := make([]int, len(docs))
 	for i := 0; i < len(docs) && w.err == nil; i++ {
-		w.walk(jsonscan.View(docs[i]))
+		if src := jsonscan.View(docs[i]); !w.reuseTwin(src) {
+			w.walk(src)
+		}
 		ends[i] = len(w.edits)
 	}
 	return ends
@@ -157,7 +162,7 @@ func (w *walker) release(inputSize int) {
 	// These refer to the caller's documents.
 	clear(w.fields[:cap(w.fields)])
 	clear(w.spans[:cap(w.spans)])
-	w.spans, w.texts = w.spans[:0], w.texts[:0]
+	w.spans, w.texts, w.twin.text = w.spans[:0], w.texts[:0], ""
 	w.repeats.reset()
 	if len(w.paths.states) <= maxStates {
 		w.set.walkers.Put(w)

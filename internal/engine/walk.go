@@ -69,6 +69,7 @@ func (w *walker) bare(start, end int, p *place) int {
 func (w *walker) nonFinite(i int) int {
 	for _, word := range [...]string{"NaN", "Infinity", "-Infinity"} {
 		if w.doc != w.outermost && strings.HasPrefix(w.doc.src[i:], word) {
+			w.sawNonFinite = true
 			return i + len(word)
 		}
 	}

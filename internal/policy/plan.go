@@ -2,6 +2,7 @@ package policy
 
 import (
 	"context"
+	"slices"
 
 	"github.com/mcphook/mcphook/internal/engine"
 	"github.com/mcphook/mcphook/internal/rulesfile"
@@ -89,17 +90,19 @@ func newMasking(entries []rulesfile.Entry) masking {
 	return masking{maskers.MustCompile(rules...), entries}
 }
 
-var echoSource = &rulesfile.Source{File: "restore", Text: "a restored value that the tool repeated"}
+// Echoes is the rule that hits are counted under when a tool repeats a restored value.
+var Echoes = &rulesfile.Source{File: "restore", Text: "a restored value that the tool repeated"}
 
 // withEchoes puts the rule for these tokens' values first.
 func (m masking) withEchoes(keys *maskers.Keys, tokens []string) masking {
-	return masking{maskers.Join(keys.Echoes(tokens...), m.set), append([]rulesfile.Entry{{Source: echoSource, Written: echoSource}}, m.entries...)}
+	return masking{maskers.Join(keys.Echoes(tokens...), m.set), append([]rulesfile.Entry{{Source: Echoes, Written: Echoes}}, m.entries...)}
 }
 
 func (m masking) Rewrite(ctx context.Context, docs [][]byte) ([][]byte, error) {
 	record := RecordOf(ctx)
 	report := engine.Report{Explain: record.Explain}
 	masked, err := m.set.Rewrite(engine.WithReport(ctx, &report), docs)
+	record.Hits = slices.Grow(record.Hits, min(len(report.Hits), 8))
 	for i, count := range report.Hits {
 		if count > 0 {
 			record.Hits = append(record.Hits, Hit{m.entries[i].Source, m.entries[i].Written, count})

@@ -1,12 +1,16 @@
 package service
 
 import (
-	"encoding/json"
+	"cmp"
 	"io"
 	"os"
+	"slices"
+	"strconv"
+	"strings"
 	"sync"
 	"time"
 
+	"github.com/mcphook/mcphook/internal/jsonscan"
 	"github.com/mcphook/mcphook/internal/policy"
 	"github.com/mcphook/mcphook/sdk"
 )
@@ -18,6 +22,7 @@ type AuditLog struct {
 
 	mu   sync.Mutex
 	out  io.Writer
+	line []byte
 	torn bool // the last line was written in part
 }
 
@@ -48,55 +53,69 @@ func (l *AuditLog) Reopen() error {
 	return old.Close()
 }
 
-func (l *AuditLog) write(line auditLine) error {
-	data, err := json.Marshal(&line)
-	if err != nil {
-		return err
-	}
+func (l *AuditLog) write(r sdk.Report, record *policy.Record, shadow bool) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.torn {
-		data = append([]byte{'\n'}, data...)
+	if l.line = l.line[:0]; l.torn {
+		l.line = append(l.line, '\n')
 	}
-	n, err := l.out.Write(append(data, '\n'))
+	l.line = appendLine(l.line, r, record, shadow)
+	n, err := l.out.Write(l.line)
 	if n > 0 {
 		l.torn = err != nil
 	}
 	return err
 }
 
-// An auditLine is a stored format: members may be added, but never renamed or removed.
-type auditLine struct {
-	Time       time.Time      `json:"time"`
-	AuditID    string         `json:"audit_id,omitempty"`
-	Event      string         `json:"event"`
-	Server     string         `json:"server"`
-	Tool       string         `json:"tool,omitempty"`
-	Outcome    sdk.Outcome    `json:"outcome"`
-	Reason     string         `json:"reason,omitempty"`
-	Shadow     bool           `json:"shadow,omitempty"`
-	Hits       map[string]int `json:"hits,omitempty"`
-	BytesIn    int            `json:"bytes_in"`
-	BytesOut   int            `json:"bytes_out"`
-	DurationMS float64        `json:"duration_ms"`
+// appendLine writes a stored format: members may be added, but never renamed or removed.
+// On a small call, encoding/json would cost as much here as the masking does.
+func appendLine(line []byte, r sdk.Report, record *policy.Record, shadow bool) []byte {
+	text := func(member, value string) {
+		if value != "" {
+			line = jsonscan.AppendQuoted(append(line, member...), value)
+		}
+	}
+	line = append(time.Now().UTC().AppendFormat(append(line, `{"time":"`...), time.RFC3339Nano), '"')
+	text(`,"audit_id":`, record.AuditID)
+	text(`,"event":`, r.Event)
+	text(`,"server":`, bounded(r.Server))
+	text(`,"tool":`, bounded(r.Tool))
+	text(`,"outcome":`, string(r.Outcome))
+	text(`,"reason":`, r.Reason)
+	if shadow {
+		line = append(line, `,"shadow":true`...)
+	}
+	if len(record.Hits) > 0 {
+		line = appendHits(append(line, `,"hits":`...), record.Hits)
+	}
+	line = strconv.AppendInt(append(line, `,"bytes_in":`...), int64(r.BytesIn), 10)
+	line = strconv.AppendInt(append(line, `,"bytes_out":`...), int64(r.BytesOut), 10)
+	line = strconv.AppendFloat(append(line, `,"duration_ms":`...), float64(r.Duration.Microseconds())/1000, 'f', -1, 64)
+	return append(line, "}\n"...)
 }
 
-func newAuditLine(r sdk.Report, record *policy.Record, shadow bool) auditLine {
-	hits := make(map[string]int, len(record.Hits))
-	for _, hit := range record.Hits {
-		hits[hit.Source.String()] += hit.Count
+// appendHits sorts hits, to add up those of one line.
+func appendHits(line []byte, hits []policy.Hit) []byte {
+	order := func(a, b policy.Hit) int {
+		return cmp.Or(strings.Compare(a.Source.File, b.Source.File), a.Source.Line-b.Source.Line)
 	}
-	return auditLine{
-		Time: time.Now().UTC(), AuditID: record.AuditID, Event: r.Event, Server: bounded(r.Server), Tool: bounded(r.Tool),
-		Outcome: r.Outcome, Reason: r.Reason, Shadow: shadow, Hits: hits,
-		BytesIn: r.BytesIn, BytesOut: r.BytesOut, DurationMS: float64(r.Duration.Microseconds()) / 1000,
+	slices.SortFunc(hits, order)
+	separator, count := byte('{'), 0
+	for i, hit := range hits {
+		if count += hit.Count; i+1 == len(hits) || order(hit, hits[i+1]) != 0 {
+			line = jsonscan.AppendEscaped(append(line, separator, '"'), strings.ToValidUTF8(hit.Source.File, "?"))
+			line = strconv.AppendInt(append(line, ':'), int64(hit.Source.Line), 10)
+			line = strconv.AppendInt(append(line, '"', ':'), int64(count), 10)
+			separator, count = ',', 0
+		}
 	}
+	return append(line, '}')
 }
 
-// bounded keeps a client from filling the log through a name. MCP's own limit on tool names is 128.
+// bounded keeps a client from filling or breaking the log through a name. MCP's own limit on tool names is 128.
 func bounded(name string) string {
 	if len(name) > 128 {
 		return "(too long)"
 	}
-	return name
+	return strings.ToValidUTF8(name, "?")
 }

@@ -3,6 +3,7 @@ package service
 import (
 	"cmp"
 	"net/http"
+	"strings"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
@@ -47,25 +48,38 @@ func newMetrics(bytesInFlight func() int) *metrics {
 	return m
 }
 
+type ruleCounters map[*rulesfile.Source]prometheus.Counter
+
 // declareRules starts every rule at zero, so that one that never fires shows. Rules are named by
 // line, so counts from another version of the file would mislead.
-func (m *metrics) declareRules(file *rulesfile.File) {
+func (m *metrics) declareRules(file *rulesfile.File) ruleCounters {
 	m.hits.Reset()
+	counters := ruleCounters{}
+	declare := func(rule *rulesfile.Source) {
+		counters[rule] = m.hits.WithLabelValues(strings.ToValidUTF8(rule.String(), "?"))
+	}
 	for _, b := range file.Blocks {
 		if b.ActsOnCalls() {
-			m.hits.WithLabelValues(b.Source.String())
+			declare(b.Source)
+		}
+		if b.Restore != nil {
+			declare(policy.Echoes)
 		}
 		for _, e := range b.Mask {
-			m.hits.WithLabelValues(e.Source.String())
+			declare(e.Source)
 		}
+	}
+	return counters
+}
+
+func (c ruleCounters) count(hits []policy.Hit) {
+	for _, hit := range hits {
+		c[hit.Source].Add(float64(hit.Count))
 	}
 }
 
-func (m *metrics) count(r sdk.Report, record *policy.Record) {
+func (m *metrics) count(r sdk.Report) {
 	event := cmp.Or(r.Event, "unknown")
 	m.calls.WithLabelValues(event, string(r.Outcome)).Inc()
 	m.latency.WithLabelValues(event).Observe(r.Duration.Seconds())
-	for _, hit := range record.Hits {
-		m.hits.WithLabelValues(hit.Source.String()).Add(float64(hit.Count))
-	}
 }

@@ -31,7 +31,9 @@ func eventually(t *testing.T, what string, holds func() bool) {
 	}
 }
 
-func phoneRule(mask string) []byte { return []byte("rules: {mask: {path: phone, with: " + mask + "}}\n") }
+func phoneRule(mask string) []byte {
+	return []byte("rules: {mask: {path: phone, with: " + mask + "}}\n")
+}
 
 func watch(t *testing.T, path string, interval time.Duration, audit *service.AuditLog) (running, chan<- os.Signal) {
 	text, err := rulesfile.Read(path)

@@ -17,16 +17,21 @@ import (
 // Service serves one policy at a time.
 type Service struct {
 	http.Handler
-	policy  atomic.Pointer[policy.Policy]
+	rules   atomic.Pointer[rules]
 	audit   *AuditLog
 	metrics *metrics
 	log     *slog.Logger
 	shadow  bool
 }
 
-// A call keeps the policy that it started with, whatever is reloaded meanwhile.
-type call struct {
+type rules struct {
 	policy *policy.Policy
+	hits   ruleCounters
+}
+
+// A call keeps the rules that it started with, whatever is reloaded meanwhile.
+type call struct {
+	*rules
 	record policy.Record
 }
 
@@ -62,14 +67,13 @@ func current[Event any](callback func(*policy.Policy, context.Context, Event) er
 }
 
 func (s *Service) use(p *policy.Policy) {
-	s.metrics.declareRules(p.File)
-	s.policy.Store(p)
+	s.rules.Store(&rules{p, s.metrics.declareRules(p.File)})
 }
 
 func (s *Service) routes(hook http.Handler, tokens auth.Tokens) *echo.Echo {
 	e := echo.New()
 	e.POST("/hook", func(c echo.Context) error {
-		state := &call{policy: s.policy.Load()}
+		state := &call{rules: s.rules.Load()}
 		ctx := policy.WithRecord(context.WithValue(c.Request().Context(), callKey{}, state), &state.record)
 		hook.ServeHTTP(c.Response(), c.Request().WithContext(ctx))
 		if c.Response().Status == http.StatusUnauthorized {
@@ -90,14 +94,16 @@ func (s *Service) routes(hook http.Handler, tokens auth.Tokens) *echo.Echo {
 }
 
 func (s *Service) observe(ctx context.Context, r sdk.Report) error {
-	record := &callOf(ctx).record
-	err := s.audit.write(newAuditLine(r, record, s.shadow))
+	state := callOf(ctx)
+	record := &state.record
+	err := s.audit.write(r, record, s.shadow)
 	if err != nil {
 		s.log.Error("cannot write the audit log", "error", err)
 		r.Outcome = sdk.Failed
 	} else if r.Reason != "" {
 		s.log.Warn("refused a call", "event", r.Event, "reason", r.Reason, "audit_id", record.AuditID, "shadow", s.shadow)
 	}
-	s.metrics.count(r, record)
+	s.metrics.count(r)
+	state.hits.count(record.Hits)
 	return err
 }
