@@ -12,10 +12,14 @@ const jsonSpace = " \t\r\n"
 // addField adds a member to each copy of a result, without opening or copying any.
 func (c *call) addField(result *jsontree.Node, name string, value []byte) error {
 	member := string(jsonscan.AppendQuoted(nil, name)) + ":" + string(value)
-	structured, object := result.Get("structuredContent"), ""
-	structuredLacks := false
+	structured := result.Get("structuredContent")
+	var data []byte
 	if structured.Kind() == '{' {
-		object = jsonscan.View(structured.Bytes())
+		data = structured.Bytes()
+	}
+	object := jsonscan.View(data)
+	structuredLacks := false
+	if data != nil {
 		if structuredLacks = !mayHold(object, name) || c.lacks(object, name); structuredLacks {
 			end := len(strings.TrimRight(object[:len(object)-1], jsonSpace))
 			structured.Insert(end, separator(object)+member)
@@ -40,8 +44,11 @@ func (c *call) addField(result *jsontree.Node, name string, value []byte) error 
 		if first := jsonscan.At(strings.TrimLeft(inside, " "), 0); first != '{' && first != '\\' {
 			continue
 		}
-		*buf = jsonscan.AppendUnescaped((*buf)[:0], inside)
-		text := jsonscan.View(*buf)
+		text := object
+		if !c.proof.Load().Quotes(quoted, data) {
+			*buf = jsonscan.AppendUnescaped((*buf)[:0], inside)
+			text = jsonscan.View(*buf)
+		}
 		// The text is usually the very bytes of structuredContent, which are known to be valid.
 		if same := text == object; same && structuredLacks || !same && c.lacks(text, name) {
 			node.Insert(1+lastMemberEnd(inside, text), string(jsonscan.AppendEscaped(nil, separator(text)+member)))
@@ -84,6 +91,6 @@ func lastMemberEnd(escaped, text string) int {
 	if strings.HasSuffix(escaped, closing) {
 		return len(escaped) - len(closing)
 	}
-	offsets := jsonscan.Offsets{Body: escaped}
+	offsets := jsonscan.NewOffsets(escaped, text)
 	return offsets.Raw(end)
 }

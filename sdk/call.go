@@ -12,8 +12,10 @@ import (
 	"net/http"
 	"runtime/debug"
 	"strings"
+	"sync/atomic"
 
 	"github.com/mcphook/mcphook/internal/admit"
+	"github.com/mcphook/mcphook/internal/jsonscan"
 	"github.com/mcphook/mcphook/internal/jsontree"
 )
 
@@ -34,6 +36,7 @@ var events = [...]struct {
 
 // call is the work on one payload. Hooks can reach it, so it holds no pooled memory.
 type call struct {
+	proof  atomic.Pointer[jsonscan.Proof] // of the last rule set that ran
 	hooks  []Hook
 	parser jsontree.Parser
 	report Report

@@ -61,7 +61,9 @@ func (x exchange) rewrite(ctx context.Context, r Rewriter, response shape) error
 		c.failure = faultOf(w.err, errResponse)
 		return c.failure
 	}
-	return c.rewrite(ctx, r, w.docs, func(i int, doc []byte) error { return c.apply(w.pieces[i], doc) })
+	return c.rewrite(ctx, r, w.docs, func(i int, doc []byte) error {
+		return c.apply(w.pieces[i], doc, c.proof.Load().IsValid(i, doc))
+	})
 }
 
 func (w *walk) add(p piece, doc []byte) {
@@ -114,7 +116,7 @@ func (c *call) rewrite(ctx context.Context, r Rewriter, docs [][]byte, apply fun
 	}
 	earlier := c.failure
 	c.failure = errPanic // stays if r panics and the hook recovers
-	out, err := r.Rewrite(ctx, slices.Clone(docs))
+	out, err := r.Rewrite(jsonscan.WithProof(ctx, &c.proof), slices.Clone(docs))
 	if err == nil && len(out) != len(docs) {
 		err = fmt.Errorf("%w: a Rewriter returned %d pieces for %d", errEdit, len(out), len(docs))
 	}
@@ -131,7 +133,7 @@ func (c *call) rewrite(ctx context.Context, r Rewriter, docs [][]byte, apply fun
 }
 
 // apply checks a rewritten document and puts it in its piece's place.
-func (c *call) apply(p piece, doc []byte) error {
+func (c *call) apply(p piece, doc []byte, valid bool) error {
 	if p.kind == membersPiece || p.kind == samplePiece {
 		object, err := c.parseMembers(doc)
 		if err != nil {
@@ -139,8 +141,10 @@ func (c *call) apply(p piece, doc []byte) error {
 		}
 		return p.replaceMembers(object.Children())
 	}
-	if err := jsonscan.Validate(jsonscan.View(doc), c.parser.Depth); err != nil {
-		return err
+	if !valid {
+		if err := jsonscan.Validate(jsonscan.View(doc), c.parser.Depth); err != nil {
+			return err
+		}
 	}
 	if p.kind != valuePiece && doc[0] == 'n' {
 		doc = []byte(`""`)

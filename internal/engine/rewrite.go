@@ -30,6 +30,7 @@ type call struct {
 	visited         int
 	unescapeBudget  int
 
+	position       int // of the document among the call's
 	outermost, doc *document
 	root           *document // what $ means in a filter
 	stuck          int       // where an invalid document stopped being valid
@@ -105,16 +106,18 @@ func (w *walker) rewrite(docs [][]byte, size int, report *Report) ([][]byte, err
 		}
 		start = end
 	}
+	w.prove(masked)
 	return masked, nil
 }
 
 // walkAll records the edits of all docs, and returns where each one's end.
 func (w *walker) walkAll(docs [][]byte, size int) []int {
 	w.pass++
-	w.edits, w.out, w.notes, w.twin.text = w.edits[:0], w.out[:0], nil, ""
+	w.edits, w.out, w.notes, w.twin = w.edits[:0], w.out[:0], nil, twin{edits: w.twin.edits}
 	w.unescapeBudget = maxUnescapedPerByte*size + 1<<20
 	ends := make([]int, len(docs))
 	for i := 0; i < len(docs) && w.err == nil; i++ {
+		w.position = i
 		if src := jsonscan.View(docs[i]); !w.reuseTwin(src) {
 			w.walk(src)
 		}

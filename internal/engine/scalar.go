@@ -26,7 +26,7 @@ func (w *walker) string(start, end int, escaped bool, p *place) int {
 	}
 	if edits := w.edits[first:]; len(edits) > 0 {
 		unquoted := len(edits) == 1 && edits[0].number && edits[0].end-edits[0].start == len(text)
-		w.requote(edits, start+1, body, escaped)
+		w.requote(edits, start+1, body, text)
 		if unquoted {
 			edits[0].start, edits[0].end = start, end
 		}
@@ -151,7 +151,7 @@ func (w *walker) memberName(start, end int, k *key, f *frame, p *place) bool {
 		w.keepDistinct(k.name, first, f)
 	}
 	body := w.doc.src[start+1 : end-1]
-	w.requote(w.edits[first:], start+1, body, body != k.name)
+	w.requote(w.edits[first:], start+1, body, k.name)
 	return w.err == nil
 }
 
@@ -190,11 +190,11 @@ func (w *walker) unescape(body string) string {
 }
 
 // requote turns edits of a string's text into edits of the document in which its body starts at offset base.
-func (w *walker) requote(edits []edit, base int, body string, escaped bool) {
-	offsets := jsonscan.Offsets{Body: body}
+func (w *walker) requote(edits []edit, base int, body, text string) {
+	offsets := jsonscan.NewOffsets(body, text)
 	for i := range edits {
 		e := &edits[i]
-		if escaped {
+		if len(body) != len(text) {
 			e.start = offsets.Raw(e.start)
 			e.end = offsets.Raw(e.end)
 		}

@@ -104,23 +104,29 @@ func escapedRune(body string, i int) (r rune, width int) {
 
 // Offsets maps offsets in a string's text back to its escaped form.
 type Offsets struct {
-	Body      string // a valid JSON string without its quotes
+	body      string
+	quoted    string // the text, if its quotes are all that is escaped
 	raw, text int
 }
 
-// Raw returns the offset in Body of a text offset. Offsets must be asked for in ascending order.
+// NewOffsets takes a valid JSON string without its quotes, and its text.
+func NewOffsets(body, text string) Offsets {
+	if len(body) > len(text) && len(body)-len(text) == strings.Count(text, `"`) {
+		return Offsets{body: body, quoted: text}
+	}
+	return Offsets{body: body}
+}
+
+// Raw returns the offset in the escaped form of a text offset. Offsets must be asked for in ascending order.
 func (o *Offsets) Raw(offset int) int {
-	body, raw, text := o.Body, o.raw, o.text
+	if o.quoted != "" {
+		o.raw, o.text = o.raw+offset-o.text+strings.Count(o.quoted[o.text:offset], `"`), offset
+		return o.raw
+	}
+	body, raw, text := o.body, o.raw, o.text
 	for text < offset {
-		if raw+9 <= len(body) {
-			backslashes := equal(Word(body, raw), '\\')
-			if text+8 <= offset && quotesFollow(backslashes, body, raw) {
-				// A quote whose backslash ends the word goes with it.
-				split := int(backslashes >> 63)
-				raw, text = raw+8+split, text+8+split-bits.OnesCount64(backslashes)
-				continue
-			}
-			if plain := min(bits.TrailingZeros64(backslashes)>>3, offset-text); plain > 0 {
+		if raw+8 <= len(body) {
+			if plain := min(bits.TrailingZeros64(equal(Word(body, raw), '\\'))>>3, offset-text); plain > 0 {
 				raw, text = raw+plain, text+plain
 				continue
 			}

@@ -33,7 +33,7 @@ func FuzzValidateAgreesWithEncodingJSON(f *testing.F) {
 }
 
 func FuzzUnquoteAgreesWithEncodingJSON(f *testing.F) {
-	for _, seed := range []string{``, `a\"b\\c\/\b\f\n\r\t`, `\u5f20\u4E09 and 李四`, `\ud83d\ude00\ud83d x \ude00`, `{\"a\":\"\",\"bcd\":[\"\"\"\"\",\"x\\\"yz\"],\"long name\":1}\n`, `0123456\n89abcdef01234567\u0000`} {
+	for _, seed := range []string{``, `{\"only\":\"quotes\"}`, `a\"b\\c\/\b\f\n\r\t`, `\u5f20\u4E09 and 李四`, `\ud83d\ude00\ud83d x \ude00`, `{\"a\":\"\",\"bcd\":[\"\"\"\"\",\"x\\\"yz\"],\"long name\":1}\n`, `0123456\n89abcdef01234567\u0000`} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, body string) {
@@ -48,9 +48,9 @@ func FuzzUnquoteAgreesWithEncodingJSON(f *testing.F) {
 		if got := Unquote(quoted); got != want {
 			t.Fatalf("Unquote(%s) = %q, want %q", quoted, got, want)
 		}
-		stepwise := Offsets{Body: body}
+		stepwise := NewOffsets(body, want)
 		for i := range want {
-			direct := Offsets{Body: body}
+			direct := NewOffsets(body, want)
 			raw := direct.Raw(i)
 			if rest := Unquote(`"` + body[raw:] + `"`); rest != want[i:] || stepwise.Raw(i) != raw {
 				t.Fatalf("offset %d of %s maps to %d", i, quoted, raw)
