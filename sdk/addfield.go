@@ -59,7 +59,8 @@ func (c *call) addField(result *jsontree.Node, name string, value []byte) error 
 
 // mayHold is false only if name appears nowhere in the JSON, however it is escaped.
 func mayHold(doc, name string) bool {
-	return jsonscan.NeedsEscape(name) || strings.Contains(doc, `\u`) || strings.Contains(doc, `\/`) || strings.Contains(doc, name)
+	escaped := strings.IndexByte(doc, '\\') >= 0 && (jsonscan.NeedsEscape(name) || strings.Contains(doc, `\u`) || strings.Contains(doc, `\/`))
+	return escaped || strings.Contains(doc, name)
 }
 
 // lacks reports whether text is a valid JSON object with no member of that name.

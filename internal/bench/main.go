@@ -17,8 +17,9 @@ import (
 )
 
 type cli struct {
-	Rounds       int           `default:"5" help:"Rounds for each server and size."`
-	Round        time.Duration `default:"1s" help:"Length of a round."`
+	Rounds       int           `default:"10" help:"Rounds for each server and size."`
+	Round        time.Duration `default:"500ms" help:"Length of a round."`
+	Callers      []int         `default:"1,8" help:"Numbers of calls in flight at once."`
 	Conventional bool          `hidden:""`
 }
 
@@ -85,10 +86,12 @@ func (c cli) speed(loads []workload, paths, builtin []string) error {
 		servers = append(servers, s)
 	}
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "Body\tHook\tCPU ms\tSpeed-up\tp50 ms\tp99 ms")
-	for _, w := range loads {
-		if err := compare(table, servers, w, c.Rounds, c.Round); err != nil {
-			return err
+	fmt.Fprintln(table, "Callers\tBody\tHook\tCPU ms\tSpeed-up\tp50 ms\tp99 ms")
+	for _, callers := range c.Callers {
+		for _, w := range loads {
+			if err := compare(table, servers, w, schedule{c.Rounds, c.Round, callers}); err != nil {
+				return err
+			}
 		}
 	}
 	return table.Flush()

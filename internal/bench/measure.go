@@ -18,16 +18,33 @@ type tally struct {
 	latencies []time.Duration
 }
 
-func (t *tally) round(s *server, w workload, length time.Duration) error {
+// A schedule says how long each server is driven, and with how many calls in flight.
+type schedule struct {
+	rounds  int
+	round   time.Duration
+	callers int
+}
+
+func (t *tally) round(s *server, w workload, plan schedule) error {
 	before, err := s.cpu()
-	for end := time.Now().Add(length); err == nil && time.Now().Before(end); {
-		began := time.Now()
-		err = s.call(w.payload, io.Discard)
-		t.latencies = append(t.latencies, time.Since(began))
-	}
 	if err != nil {
 		return err
 	}
+	latencies, end := make([][]time.Duration, plan.callers), time.Now().Add(plan.round)
+	var callers errgroup.Group
+	for i := range latencies {
+		callers.Go(func() (err error) {
+			for began := time.Now(); err == nil && began.Before(end); began = time.Now() {
+				err = s.call(w.payload, io.Discard)
+				latencies[i] = append(latencies[i], time.Since(began))
+			}
+			return err
+		})
+	}
+	if err := callers.Wait(); err != nil {
+		return err
+	}
+	t.latencies = append(t.latencies, slices.Concat(latencies...)...)
 	after, err := s.cpu()
 	t.cpu += after - before
 	return err
@@ -43,7 +60,7 @@ func percentile(durations []time.Duration, p int) time.Duration {
 func milliseconds(d time.Duration) string { return fmt.Sprintf("%.3f", d.Seconds()*1000) }
 
 // compare interleaves the servers, so that a change in the machine's speed falls on them all. The first is the baseline.
-func compare(out io.Writer, servers []*server, w workload, rounds int, length time.Duration) error {
+func compare(out io.Writer, servers []*server, w workload, plan schedule) error {
 	for _, s := range servers {
 		var reply bytes.Buffer
 		if err := s.call(w.payload, &reply); err != nil {
@@ -54,19 +71,19 @@ func compare(out io.Writer, servers []*server, w workload, rounds int, length ti
 		}
 	}
 	tallies := make([]tally, len(servers))
-	for range rounds {
+	for range plan.rounds {
 		for i, s := range servers {
-			if err := tallies[i].round(s, w, length); err != nil {
+			if err := tallies[i].round(s, w, plan); err != nil {
 				return err
 			}
 		}
 	}
 	for i, t := range tallies {
-		fmt.Fprintf(out, "%s\t%s\t%s\t%.2f×\t%s\t%s\n", w.name, servers[i].name, milliseconds(t.perCall()),
+		fmt.Fprintf(out, "%d\t%s\t%s\t%s\t%.2f×\t%s\t%s\n", plan.callers, w.name, servers[i].name, milliseconds(t.perCall()),
 			float64(tallies[0].perCall())/float64(t.perCall()), milliseconds(percentile(t.latencies, 50)), milliseconds(percentile(t.latencies, 99)))
 	}
 	least, err := floor(w.body)
-	fmt.Fprintf(out, "%s\tfloor\t%s\t\t\t\n", w.name, milliseconds(least))
+	fmt.Fprintf(out, "\t%s\tfloor\t%s\t\t\t\n", w.name, milliseconds(least))
 	return err
 }
 

@@ -47,9 +47,11 @@ func (s *server) stop() {
 	_ = s.process.Wait()
 }
 
+var client = http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 64}}
+
 // call posts a payload and copies the reply to into.
 func (s *server) call(payload []byte, into io.Writer) error {
-	response, err := http.Post(s.url, "application/json", bytes.NewReader(payload))
+	response, err := client.Post(s.url, "application/json", bytes.NewReader(payload))
 	if err != nil {
 		return err
 	}

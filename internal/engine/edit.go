@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/mcphook/mcphook/internal/jsonscan"
@@ -57,7 +58,15 @@ func (w *walker) record(e edit, before string) {
 		}
 		e.note = w.note(Change{Before: before, After: after})
 	}
-	w.edits = append(w.edits, e)
+	w.edits = append(roomFor(w.edits, 1), e)
+}
+
+// roomFor doubles a full slice. append grows a large one by a quarter, and so copies it five times over.
+func roomFor[T any](s []T, more int) []T {
+	if cap(s)-len(s) < more {
+		return slices.Grow(s, len(s)+more)
+	}
+	return s
 }
 
 // drop asks the enclosing container to remove the value just walked.

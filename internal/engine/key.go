@@ -3,6 +3,7 @@ package engine
 import (
 	"encoding/binary"
 	"strings"
+	"unsafe"
 
 	"github.com/mcphook/mcphook/internal/detect"
 	"github.com/mcphook/mcphook/internal/jsonscan"
@@ -112,6 +113,11 @@ func newSpelling(text string) spelling {
 }
 
 // begins reports whether src[i:] begins with the spelling's first sixteen bytes, and is that long.
+// It reads through a byte slice because only then is it small enough to inline.
 func (s *spelling) begins(src string, i int) bool {
-	return i+spelledBytes <= len(src) && (jsonscan.Word(src, i)^s.words[0])&s.masks[0]|(jsonscan.Word(src, i+8)^s.words[1])&s.masks[1] == 0
+	if len(src)-i < spelledBytes {
+		return false
+	}
+	b := unsafe.Slice(unsafe.StringData(src[i:]), spelledBytes)
+	return (binary.LittleEndian.Uint64(b)^s.words[0])&s.masks[0]|(binary.LittleEndian.Uint64(b[8:])^s.words[1])&s.masks[1] == 0
 }

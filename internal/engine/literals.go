@@ -28,7 +28,7 @@ var seed = maphash.MakeSeed()
 
 func (l *literals) add(text string, rule ruleID) {
 	if text != "" {
-		l.all = append(l.all, literal{text, rule})
+		l.all = append(roomFor(l.all, 1), literal{text, rule})
 	}
 }
 

@@ -20,7 +20,7 @@ const shortestRepeat = 3
 
 func (r *repeats) note(text string) {
 	if len(text) >= shortestRepeat {
-		r.clear = append(append(r.clear, text...), '\n')
+		r.clear = append(append(roomFor(r.clear, len(text)+1), text...), '\n')
 	}
 }
 

@@ -17,32 +17,35 @@ func (w *walker) canSkim(p *place) bool {
 // skim takes members from offset i. It returns the end of the last one taken, or 0, and the offset
 // of the next member or the closing brace.
 func (w *walker) skim(i int, f *frame, from *state) (end, next int) {
-	src := w.doc.src
-	for k := *f.guess; ; k = k.next {
-		if k == nil || k.from != from || !k.spelling.begins(src, i) ||
-			len(k.spelling.text) > spelledBytes && !strings.HasPrefix(src[i:], k.spelling.text) {
-			return end, i
-		}
+	src, guess := w.doc.src, f.guess
+	for k := *guess; k != nil && k.from == from && k.spelling.begins(src, i); k = k.next {
 		at := i + len(k.spelling.text)
-		valueEnd, plain := jsonscan.Invalid, true
-		switch c := jsonscan.At(src, at); {
-		case c == '"':
+		if at-i > spelledBytes && !strings.HasPrefix(src[i:], k.spelling.text) {
+			break
+		}
+		valueEnd, rule := jsonscan.Invalid, k.to.rule
+		if c := jsonscan.At(src, at); c == '"' {
 			var escaped bool
-			valueEnd, escaped = jsonscan.String(src, at)
-			plain = valueEnd > 0 && isPlain(src, at, escaped)
-		case c-'0' <= 9 && k.to.rule == noRule:
+			if valueEnd, escaped = jsonscan.String(src, at); valueEnd < 0 || !isPlain(src, at, escaped) {
+				break
+			}
+		} else if c-'0' <= 9 && rule == noRule {
 			valueEnd = jsonscan.Number(src, at)
 		}
-		after := jsonscan.Space(src, valueEnd)
-		separator := jsonscan.At(src, after)
-		if !plain || separator != ',' && separator != '}' || k.to.rule != noRule && !w.applyFormula(at+1, valueEnd-1, k.to.rule) {
-			return end, i
+		after, last := valueEnd, jsonscan.At(src, valueEnd) != ','
+		if last {
+			after = jsonscan.Space(src, valueEnd)
 		}
-		if f.guess, end = &k.next, valueEnd; separator == '}' {
+		if last && jsonscan.At(src, after) != '}' || rule != noRule && !w.applyFormula(at+1, valueEnd-1, rule) {
+			break
+		}
+		if guess, end = &k.next, valueEnd; last {
 			return end, after
 		}
 		i = jsonscan.Space(src, after+1)
 	}
+	f.guess = guess
+	return end, i
 }
 
 // applyFormula masks text that has no escapes, which a formula's output then has no need of.
@@ -53,8 +56,9 @@ func (w *walker) applyFormula(start, end int, rule ruleID) bool {
 	}
 	text, from := w.doc.src[start:end], len(w.out)
 	w.out = formula(w.out, text)
-	w.edits = append(w.edits, edit{})
+	w.edits = roomFor(w.edits, 1)[:len(w.edits)+1]
 	e := &w.edits[len(w.edits)-1]
+	e.note, e.number = 0, false
 	e.start, e.end, e.from, e.to, e.rule, e.same = start, end, from, len(w.out), rule, jsonscan.View(w.out[from:]) == text
 	return true
 }
