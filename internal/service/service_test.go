@@ -64,8 +64,6 @@ func serve(t *testing.T, text rulesfile.Text, options sdk.Options, audit *servic
 	return running{s, t, server.URL, log}
 }
 
-func rules(yaml string) rulesfile.Text { return rulesfile.Text{Name: "r.yaml", Data: []byte(yaml)} }
-
 func (r running) request(method, path, token string, body []byte) (status int, reply string) {
 	request, err := http.NewRequestWithContext(r.t.Context(), method, r.url+path, bytes.NewReader(body))
 	if err != nil {
@@ -138,16 +136,16 @@ func (r running) wantMetrics(lines ...string) {
 	}
 }
 
-const twoRules = `rules:
+var twoRules = rulesfile.Text{Name: "r.yaml", Data: []byte(`rules:
   - deny: delete_*
   - mask:
     - {path: $.phone, with: phone}
     - {path: $.never, with: redact}
-`
+`)}
 
 func TestAnAuditIDLeadsToItsLine(t *testing.T) {
 	var audit lockedBuffer
-	s := serve(t, rules(twoRules), sdk.Options{}, service.NewAuditLog(&audit))
+	s := serve(t, twoRules, sdk.Options{}, service.NewAuditLog(&audit))
 	reply := s.mask(`{"phone":["13812345678",13912345678]}`)
 
 	// Stored logs must stay readable, so these names are fixed.
@@ -171,7 +169,7 @@ func TestAnAuditIDLeadsToItsLine(t *testing.T) {
 }
 
 func TestMetrics(t *testing.T) {
-	s := serve(t, rules(twoRules), sdk.Options{}, service.NewAuditLog(io.Discard))
+	s := serve(t, twoRules, sdk.Options{}, service.NewAuditLog(io.Discard))
 	s.mask(`{"phone":"13812345678"}`)
 	s.send(newEvent("PRE_CALL_TOOL", callOf("delete_order"), ""))
 	for path, want := range map[string]int{"/healthz": http.StatusOK, "/metrics": http.StatusUnauthorized} {
@@ -206,7 +204,7 @@ func (f *failingOnce) Write(p []byte) (int, error) {
 
 func TestACallThatCannotBeLoggedIsRefused(t *testing.T) {
 	var audit failingOnce
-	s := serve(t, rules(twoRules), sdk.Options{}, service.NewAuditLog(&audit))
+	s := serve(t, twoRules, sdk.Options{}, service.NewAuditLog(&audit))
 	if reply := s.mask(`{"status":"PAID"}`); !strings.Contains(reply, `"isError":true`) || strings.Contains(reply, "PAID") {
 		t.Errorf("got %s", reply)
 	}
@@ -221,7 +219,7 @@ func TestACallThatCannotBeLoggedIsRefused(t *testing.T) {
 
 func TestShadowChangesNothingAndRecordsAll(t *testing.T) {
 	var audit lockedBuffer
-	s := serve(t, rules(twoRules), sdk.Options{Shadow: true}, service.NewAuditLog(&audit))
+	s := serve(t, twoRules, sdk.Options{Shadow: true}, service.NewAuditLog(&audit))
 	replies := s.mask(`{"phone":"13812345678"}`) + s.send(newEvent("PRE_CALL_TOOL", callOf("delete_order"), "")) + s.mask(`{`)
 	if replies != "" {
 		t.Errorf("got %s", replies)
