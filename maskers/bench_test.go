@@ -46,7 +46,9 @@ func BenchmarkGrowth(b *testing.B) {
 		measure(b, fmt.Sprintf("builtin/%dMB", size), m.Builtin(), orders)
 		copies := `[` + string(orders) + `,` + strconv.Quote(strings.NewReplacer(`"`, "", ":", " ").Replace(string(orders))) + `]`
 		measure(b, fmt.Sprintf("repeated/%dMB", size), m.Builtin(), []byte(copies))
-		for name, unit := range map[string]string{"digits": "7", "at": "@", "braces": "{", "quotes": `"`} {
+		tables := `{"columns":[` + strings.Repeat(`"c",`, size*megabyte/8) + `"c"]` + strings.Repeat(`,"rows":[]`, size*megabyte/20) + `}`
+		measure(b, fmt.Sprintf("tables/%dMB", size), m.Builtin(), []byte(tables))
+		for name, unit := range map[string]string{"digits": "7", "at": "@", "braces": "{", "quotes": `"`, "unclosed": `{\"`} {
 			measure(b, fmt.Sprintf("%s/%dMB", name, size), m.Builtin(), []byte(strconv.Quote(strings.Repeat(unit, size*megabyte))))
 		}
 	}

@@ -25,7 +25,7 @@ type automaton struct {
 	states map[string]*state
 }
 
-// Past this many states the automaton starts afresh, which bounds its memory.
+// Past this many states a walker is not reused, which bounds its memory.
 const maxStates = 4096
 
 func newAutomaton(set *Set) automaton {

@@ -13,7 +13,8 @@ import (
 type findList struct {
 	rules    []ruleID // ascending
 	shapes   detect.Kind
-	repeated ruleID // the first Repeated rule
+	narrowed detect.Kind // the shapes that a path or key asks for here
+	repeated ruleID      // the first Repeated rule
 }
 
 func (l *findList) with(id ruleID, r *Rule) *findList {
@@ -27,6 +28,9 @@ func (l *findList) with(id ruleID, r *Rule) *findList {
 	}
 	next.rules = slices.Insert(slices.Clone(next.rules), at, id)
 	next.shapes |= r.Shapes
+	if r.Path != nil || r.Key != nil {
+		next.narrowed |= r.Shapes
+	}
 	if r.Repeated {
 		next.repeated = min(next.repeated, id)
 	}
@@ -61,8 +65,16 @@ func (w *walker) find(text string, base int, finds *findList, limit ruleID, unli
 	if len(rules) == 0 {
 		return
 	}
-	if finds.shapes != 0 {
-		w.detected = detect.Scan(w.detected[:0], text, finds.shapes&^unlikely)
+	shapes := finds.shapes
+	// A detector that does not apply must not claim text from one that does.
+	if len(rules) < len(finds.rules) {
+		shapes = 0
+		for _, id := range rules {
+			shapes |= w.set.rules[id].Shapes
+		}
+	}
+	if shapes != 0 {
+		w.detected = detect.Scan(w.detected[:0], text, shapes&^unlikely)
 		for _, found := range w.detected {
 			if i := slices.IndexFunc(rules, func(id ruleID) bool { return w.set.rules[id].Shapes&found.Kind != 0 }); i >= 0 {
 				w.spans = append(w.spans, span{start: base + found.Start, end: base + found.End, rule: rules[i], mask: rules[i]})
@@ -109,7 +121,7 @@ func splitsRune(text string, i int) bool {
 }
 
 func (w *walker) findKnown(text string, base int, limit ruleID) {
-	w.set.known.scan(text, false, func(start, end int, rule ruleID) {
+	w.scan(&w.set.known, text, false, func(start, end int, rule ruleID) {
 		if rule < limit {
 			w.spans = append(w.spans, span{start: base + start, end: base + end, rule: rule, mask: rule})
 		}
@@ -121,7 +133,7 @@ func (w *walker) findRepeated(text string, base int, rules []ruleID) {
 		w.repeats.note(text)
 		return
 	}
-	w.repeats.scan(text, func(start, end int, source ruleID) {
+	w.scanCopies(text, func(start, end int, source ruleID) {
 		for _, id := range rules {
 			if id > source && w.set.rules[id].Repeated {
 				w.spans = append(w.spans, span{start: base + start, end: base + end, rule: id, mask: source})

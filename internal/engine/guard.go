@@ -64,11 +64,12 @@ func inSlice(slice spec.SliceSelector, index, length int) bool {
 	return false
 }
 
+// length counts the element at hand even if the array is cut off inside it.
 func (w *walker) length(pos *position) int {
 	if pos.length == 0 {
 		w.doc.children(pos.container, w.depth+1, func(jsonscan.Child) { pos.length++ })
 	}
-	return pos.length
+	return max(pos.length, pos.index+1)
 }
 
 // A document is JSON being walked: a caller's, or one found in a string.
@@ -95,7 +96,7 @@ func (d *document) children(at, depth int, visit func(jsonscan.Child)) int {
 // decode returns the value at offset at in the form that filters read, with JSON in strings made inline.
 func (d *document) decode(at, depth int) (value any, whole bool) {
 	if c := jsonscan.At(d.src, at); c != '{' && c != '[' {
-		end := jsonscan.Skip(d.src, at, 0)
+		end := jsonscan.Ends{}.Skip(d.src, at, 0)
 		if end < 0 {
 			return nil, false
 		}
@@ -134,12 +135,17 @@ func (d *document) decodeAnew(at, depth int) decoded {
 	}
 	end, _ := jsonscan.String(d.src, at)
 	text := jsonscan.Unquote(d.src[at:end])
-	if start := jsonscan.Space(text, 0); opensJSON(jsonscan.At(text, start)) && depth > 0 && jsonscan.Validate(text, depth) == nil {
+	if start := jsonscan.Space(text, 0); opensJSON(jsonscan.At(text, start)) && depth > 0 && skipValue(text, start, depth) == len(text) {
 		inner := document{src: text, start: start}
 		value, _ := inner.decode(start, depth-1)
 		return decoded{value, true}
 	}
 	return decoded{text, true}
+}
+
+// skipValue passes the value at text[i] and the space after it, accepting what the walk of an island does.
+func skipValue(text string, i, depth int) int {
+	return jsonscan.Space(text, jsonscan.Ends{}.Skip(text, i, depth))
 }
 
 func decodeBare(token string) any {

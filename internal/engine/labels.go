@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/mcphook/mcphook/internal/jsonscan"
@@ -12,16 +13,10 @@ import (
 type survey struct {
 	made     bool
 	siblings vocab.Siblings
-	hasValue bool    // some member could be the value of a pair
-	labels   [2]*key // the values of members that could name that pair
-	columns  int     // the offset of a list of column names, or 0
-}
-
-// A table gives the cells of rows their labels.
-type table struct {
-	columns  []*key
-	siblings vocab.Siblings
-	header   bool // the first row holds the column names
+	hasValue bool   // some member could be the value of a pair
+	label    *key   // what the members that name that pair say, or nil
+	columns  int    // the offset of a list of column names, or 0
+	table    *table // made from them for the first list of rows
 }
 
 // A meaning is what a name says in one scope.
@@ -55,31 +50,31 @@ func (w *walker) labelMember(at int, f *frame, p *place) {
 	w.label(p, k, f.survey.siblings)
 	switch {
 	case k.term.HoldsPair():
-		for _, label := range w.survey(f).labels {
-			if label != nil {
-				w.label(p, label, f.survey.siblings)
-			}
+		if label := w.survey(f).label; label != nil {
+			w.label(p, label, f.survey.siblings)
 		}
 	case p.kind != vocab.None && k.term.NamesPair():
 		// In {"name": "phone", "value": "..."} the name is a label, not somebody's.
-		if s := w.survey(f); s.hasValue && s.labels[0] != nil {
+		if w.survey(f).label != nil && w.namesKind(at, p.scope) {
 			p.kind = vocab.None
 		}
 	}
 	if k.term.HoldsRows() && jsonscan.At(w.doc.src, at) == '[' && w.survey(f).columns != 0 {
-		p.table = w.table(f.survey.columns)
+		if f.survey.table == nil {
+			f.survey.table = w.table(f.survey.columns)
+		}
+		p.table = f.survey.table
 	}
 }
 
-func (w *walker) labelElement(index int, p, child *place) {
-	if p.table != nil && (index > 0 || !p.table.header) {
-		child.row = p.table
+// namesKind reports whether the value at offset at is a word for a kind of data. That a key rule
+// matches it says nothing, since a glob may match any name.
+func (w *walker) namesKind(at int, scope vocab.Scope) bool {
+	if jsonscan.At(w.doc.src, at) != '"' {
+		return false
 	}
-	if p.row != nil && index < len(p.row.columns) {
-		child.scope, child.kind = p.scope.Enter(p.key.term), vocab.None
-		child.key = p.row.columns[index]
-		w.label(child, child.key, p.row.siblings)
-	}
+	end, _ := jsonscan.String(w.doc.src, at)
+	return end >= 0 && scope.Kind(w.key(jsonscan.Unquote(w.doc.src[at:end])).term, vocab.Siblings{}) != vocab.None
 }
 
 func (w *walker) label(p *place, k *key, siblings vocab.Siblings) {
@@ -121,10 +116,8 @@ func (w *walker) survey(f *frame) *survey {
 	})
 	if s.hasValue {
 		w.doc.children(f.container, w.depth+1, func(c jsonscan.Child) {
-			if free := slices.Index(s.labels[:], nil); free >= 0 {
-				if label := w.naming(c); label != nil && w.means(label, f.scope) {
-					s.labels[free] = label
-				}
+			if label := w.naming(c); label != nil && w.means(label, f.scope) {
+				s.label = w.join(s.label, label, f.scope)
 			}
 		})
 	}
@@ -144,39 +137,28 @@ func (w *walker) means(k *key, scope vocab.Scope) bool {
 	return k.rule != noRule || k.finds != nil || scope.Kind(k.term, vocab.Siblings{}) != vocab.None
 }
 
-// table reads a list of column names, each a string or an object that has one.
-func (w *walker) table(at int) *table {
-	t := &table{}
-	src := w.doc.src
-	w.doc.children(at, w.depth, func(c jsonscan.Child) {
-		column := &w.noKey
-		switch src[c.Start] {
-		case '"':
-			column = w.key(jsonscan.Unquote(src[c.Start:c.End]))
-		case '{':
-			w.doc.children(c.Start, w.depth, func(member jsonscan.Child) {
-				if label := w.naming(member); label != nil && !w.means(column, vocab.Scope{}) && (column == &w.noKey || w.means(label, vocab.Scope{})) {
-					column = label
-				}
-			})
-		}
-		t.columns = append(t.columns, column)
-		t.siblings.Add(column.term, "")
-	})
-	return t
+// join returns a label that selects what either a or b does. a may be nil.
+func (w *walker) join(a, b *key, scope vocab.Scope) *key {
+	if a == nil {
+		return b
+	}
+	if cmp.Or(cmp.Compare(w.rank(b, scope), w.rank(a, scope)), cmp.Compare(b.rule, a.rule)) < 0 {
+		a, b = b, a
+	}
+	if a.rule <= b.rule && b.finds == nil {
+		return a
+	}
+	joined := *a
+	joined.rule, joined.finds = min(a.rule, b.rule), slices.Compact(slices.Sorted(slices.Values(slices.Concat(a.finds, b.finds))))
+	return &joined
 }
 
-// headerRow reads the first row of a sheet, if the array at offset at starts with a row of strings.
-func (w *walker) headerRow(at int) *table {
-	src := w.doc.src
-	row := jsonscan.Space(src, at+1)
-	if jsonscan.At(src, row) != '[' || jsonscan.At(src, jsonscan.Space(src, row+1)) != '"' {
-		return nil
+// rank orders labels by what they say: kinds in the order of their rules, then what siblings could make one, then nothing.
+func (w *walker) rank(k *key, scope vocab.Scope) ruleID {
+	if kind := scope.Kind(k.term, vocab.Siblings{}); kind != vocab.None {
+		return min(w.set.fieldRules[kind], noRule-2)
+	} else if scope.NeedsSiblings(k.term) {
+		return noRule - 1
 	}
-	t := w.table(row)
-	if slices.Contains(t.columns, &w.noKey) {
-		return nil
-	}
-	t.header = true
-	return t
+	return noRule
 }

@@ -19,7 +19,7 @@ func TestReachKnowsEveryScope(t *testing.T) {
 		t.Fatal(err)
 	}
 	for word := range strings.FieldsSeq(string(words)) {
-		for _, key := range []string{word, "user_" + word, "page_" + word, "zzz_" + word} {
+		for _, key := range []string{word, "user_" + word, "page_" + word, "zzz_" + word, "0"} {
 			term := vocab.Parse(key)
 			for _, scope := range everyScope() {
 				if inside := scope.Enter(term); !slices.Contains(everyScope(), inside) {

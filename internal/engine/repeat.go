@@ -24,15 +24,15 @@ func (r *repeats) note(text string) {
 	}
 }
 
-// found reports whether the noted text holds a masked value.
-func (r *repeats) found() (found bool) {
-	r.values.index()
-	r.scan(jsonscan.View(r.clear), func(int, int, ruleID) { found = true })
+// hasCopy reports whether the noted text holds a masked value.
+func (w *walker) hasCopy() (found bool) {
+	w.repeats.values.index()
+	w.scanCopies(jsonscan.View(w.repeats.clear), func(int, int, ruleID) { found = true })
 	return found
 }
 
-func (r *repeats) scan(text string, visit func(start, end int, source ruleID)) {
-	r.values.scan(text, true, func(start, end int, source ruleID) {
+func (w *walker) scanCopies(text string, visit func(start, end int, source ruleID)) {
+	w.scan(&w.repeats.values, text, true, func(start, end int, source ruleID) {
 		// Asked of a copy and not of each value, since copies are far fewer.
 		if !vocab.Common(text[start:end]) {
 			visit(start, end, source)

@@ -28,7 +28,8 @@ type call struct {
 	err             error
 	maxDepth, depth int // depth counts down
 	visited         int
-	unescapeBudget  int
+	quotingBudget   int
+	compareBudget   int
 
 	position       int // of the document among the call's
 	outermost, doc *document
@@ -58,9 +59,12 @@ type scratch struct {
 }
 
 const (
-	// Each level of quoting is unescaped anew. Real quoting at least doubles its backslashes a
-	// level and stays far below this; crafted quoting could otherwise cost size times depth.
-	maxUnescapedPerByte = 16
+	// Each level of quoting is unescaped anew, and doubles the backslashes of a replacement. Real
+	// quoting doubles its own too and stays far below this; quoting by \u005c does not.
+	maxQuotingPerByte = 16
+	// A long value is compared with text a few times. Only periodic text, which starts to match
+	// it at every offset, comes near this.
+	maxComparedPerByte = 256
 	// After a larger input the scratch buffers are let go, so that a pool never pins much memory.
 	maxPooledInput = 2 << 20
 )
@@ -88,7 +92,7 @@ func (s *Set) Rewrite(ctx context.Context, docs [][]byte) ([][]byte, error) {
 
 func (w *walker) rewrite(docs [][]byte, size int, report *Report) ([][]byte, error) {
 	ends := w.walkAll(docs, size)
-	if w.err == nil && len(w.repeats.values.all) > 0 && w.repeats.found() {
+	if w.err == nil && len(w.repeats.values.all) > 0 && w.hasCopy() {
 		w.repeats.matching = true
 		ends = w.walkAll(docs, size)
 	}
@@ -114,7 +118,7 @@ func (w *walker) rewrite(docs [][]byte, size int, report *Report) ([][]byte, err
 func (w *walker) walkAll(docs [][]byte, size int) []int {
 	w.pass++
 	w.edits, w.out, w.notes, w.twin = w.edits[:0], w.out[:0], nil, twin{edits: w.twin.edits}
-	w.unescapeBudget = maxUnescapedPerByte*size + 1<<20
+	w.quotingBudget, w.compareBudget = maxQuotingPerByte*size+1<<20, maxComparedPerByte*size+1<<24
 	ends := make([]int, len(docs))
 	for i := 0; i < len(docs) && w.err == nil; i++ {
 		w.position = i

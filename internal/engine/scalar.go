@@ -1,12 +1,6 @@
 package engine
 
-import (
-	"slices"
-	"strconv"
-	"strings"
-
-	"github.com/mcphook/mcphook/internal/jsonscan"
-)
+import "github.com/mcphook/mcphook/internal/jsonscan"
 
 // string masks the string at src[start:end].
 func (w *walker) string(start, end int, escaped bool, p *place) int {
@@ -26,7 +20,9 @@ func (w *walker) string(start, end int, escaped bool, p *place) int {
 	}
 	if edits := w.edits[first:]; len(edits) > 0 {
 		unquoted := len(edits) == 1 && edits[0].number && edits[0].end-edits[0].start == len(text)
-		w.requote(edits, start+1, body, text)
+		if w.requote(edits, start+1, body, text); w.err != nil {
+			return stopped
+		}
 		if unquoted {
 			edits[0].start, edits[0].end = start, end
 		}
@@ -128,57 +124,9 @@ func (w *walker) number(start, end int, p *place) int {
 	return end
 }
 
-// memberName masks what finders find in the name at src[start:end]. It reports whether the walk may go on.
-func (w *walker) memberName(start, end int, k *key, f *frame, p *place) bool {
-	if !k.shaped && !w.set.hasFinders && !w.repeats.matching && k.lastPass == w.pass {
-		return true
-	}
-	if p.finds == w.set.finds && p.rule == noRule {
-		k.lastPass = w.pass
-	}
-	// A mask around the object does not reach its names, so it takes nothing from the finders.
-	limit := noRule
-	if w.set.keeps(p.rule) {
-		limit = p.rule
-	}
-	first, spans := len(w.edits), len(w.spans)
-	w.find(k.name, 0, p.finds, limit, 0)
-	if isCodeName(k.name) {
-		w.spans = w.spans[:spans+len(slices.DeleteFunc(w.spans[spans:], span.isCopy))]
-	}
-	w.maskSpans(k.name, spans)
-	if slices.ContainsFunc(w.edits[first:], edit.changes) {
-		w.keepDistinct(k.name, first, f)
-	}
-	body := w.doc.src[start+1 : end-1]
-	w.requote(w.edits[first:], start+1, body, k.name)
-	return w.err == nil
-}
-
-// isCodeName is true of names such as order_id and createdAt. They belong to a schema, even when a masked value happens to equal one.
-func isCodeName(name string) bool {
-	return name != "" && name[0] >= 'a' && strings.Trim(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_") == ""
-}
-
-// keepDistinct numbers a masked name that another member already has, since a client would keep only one of them.
-func (w *walker) keepDistinct(name string, first int, f *frame) {
-	if f.renamed == nil {
-		f.renamed = map[string]string{}
-	}
-	masked := string(w.splice(name, w.edits[first:]))
-	if owner, taken := f.renamed[masked]; taken && owner != name {
-		suffix := "~" + strconv.Itoa(len(f.renamed)+1)
-		masked += suffix
-		w.edits = append(w.edits, edit{start: len(name), end: len(name), rule: noRule})
-		w.replace(&w.edits[len(w.edits)-1], append(w.out, suffix...))
-	}
-	f.renamed[masked] = name
-}
-
 // unescape returns the text of a string. It stays valid until the call ends.
 func (w *walker) unescape(body string) string {
-	if w.unescapeBudget -= len(body); w.unescapeBudget < 0 {
-		w.err = jsonscan.ErrTooDeep
+	if !w.affordsQuoting(len(body)) {
 		return ""
 	}
 	if cap(w.texts)-len(w.texts) < len(body) {
@@ -200,7 +148,16 @@ func (w *walker) requote(edits []edit, base int, body, text string) {
 		}
 		e.start, e.end, e.number = base+e.start, base+e.end, false
 		if text := w.replacement(e); jsonscan.NeedsEscape(text) {
-			w.replace(e, jsonscan.AppendEscaped(w.out, text))
+			if w.replace(e, jsonscan.AppendEscaped(w.out, text)); !w.affordsQuoting(e.to - e.from - len(text)) {
+				return
+			}
 		}
 	}
+}
+
+func (w *walker) affordsQuoting(bytes int) bool {
+	if w.quotingBudget -= bytes; w.quotingBudget < 0 {
+		w.succeeds(jsonscan.ErrTooDeep)
+	}
+	return w.err == nil
 }

@@ -18,15 +18,11 @@ type span struct {
 // islandRule marks JSON that has been walked already. It outranks every rule.
 const islandRule ruleID = -1
 
-func sortSpans(spans []span) {
-	slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
-}
-
 // maskSpans turns w.spans[from:] into edits of text, and removes them.
 func (w *walker) maskSpans(text string, from int) {
 	spans := w.spans[from:]
 	if len(spans) > 1 {
-		sortSpans(spans)
+		slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
 	}
 	for len(spans) > 0 && w.err == nil {
 		n, end := 1, spans[0].end

@@ -29,7 +29,10 @@ func (w *walker) value(i int, p *place) int {
 	switch c := jsonscan.At(src, i); c {
 	case '"':
 		end, escaped := jsonscan.String(src, i)
-		if end < 0 || p.rule == noRule && !w.set.readsText && isPlain(src, i, escaped) {
+		if end < 0 {
+			return w.cutOff(i, p)
+		}
+		if p.rule == noRule && !w.set.readsText && isPlain(src, i, escaped) {
 			return end
 		}
 		return w.string(i, end, escaped, p)
@@ -43,7 +46,7 @@ func (w *walker) value(i int, p *place) int {
 	}
 	end := jsonscan.Number(src, i)
 	if end < 0 {
-		return w.bare(i, w.nonFinite(i), p)
+		return w.nonFinite(i, p)
 	}
 	if p.rule == noRule && !w.set.readsText {
 		return end
@@ -52,9 +55,9 @@ func (w *walker) value(i int, p *place) int {
 }
 
 // isPlain reports whether the string at offset i surely holds no JSON. Without an escape it holds
-// no quote, which leaves only an array of numbers.
+// no quote, which leaves only an empty object or an array of numbers.
 func isPlain(src string, i int, escaped bool) bool {
-	return !escaped && src[i+1] != '[' && src[i+1] != ' '
+	return !escaped && src[i+1]|0x20 != '{' && src[i+1] != ' ' // the bit makes [ a {
 }
 
 // bare handles the values that no mask changes.
@@ -65,15 +68,14 @@ func (w *walker) bare(start, end int, p *place) int {
 	return end
 }
 
-// nonFinite scans the numbers that Python writes into JSON text. Only JSON inside a string may hold them.
-func (w *walker) nonFinite(i int) int {
-	for _, word := range [...]string{"NaN", "Infinity", "-Infinity"} {
-		if w.doc != w.outermost && strings.HasPrefix(w.doc.src[i:], word) {
-			w.sawNonFinite = true
-			return i + len(word)
-		}
+// nonFinite handles what is not a number, unless Python wrote it. Only JSON inside a string may hold those.
+func (w *walker) nonFinite(i int, p *place) int {
+	end := jsonscan.NonFinite(w.doc.src, i)
+	if end < 0 || w.doc == w.outermost {
+		return w.cutOff(i, p)
 	}
-	return jsonscan.Invalid
+	w.sawNonFinite = true
+	return w.bare(i, end, p)
 }
 
 // A frame is the walk's progress through one container.
@@ -81,9 +83,9 @@ type frame struct {
 	position
 	scope        vocab.Scope
 	survey       survey
-	renamed      map[string]string // masked member names, to the names they stand for
-	first, guess **key             // where the guesses at the first and the next member are kept
-	firstOwn     int               // the first edit made inside the current child
+	names        *names // nil until a name is masked
+	first, guess **key  // where the guesses at the first and the next member are kept
+	firstOwn     int    // the first edit made inside the current child
 	kept         bool
 }
 

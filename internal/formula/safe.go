@@ -69,7 +69,7 @@ func SafeName(dst []byte, s string) []byte {
 func SafeEmail(dst []byte, s string) []byte {
 	s = space.Trim(s)
 	local, domain, _ := strings.Cut(s, "@")
-	if strings.ContainsFunc(domain, outsideDomain) {
+	if strings.ContainsFunc(domain, outsideDomain) || runsOn(domain) {
 		return append(dst, hidden...)
 	}
 	if shown, masked := strings.CutSuffix(local, hidden); masked && after(shown, 2) == len(shown) {
@@ -80,4 +80,12 @@ func SafeEmail(dst []byte, s string) []byte {
 
 func outsideDomain(r rune) bool {
 	return r != '.' && r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
+}
+
+// runsOn reports whether other text has run into a domain's last label, which is letters of one script.
+func runsOn(domain string) bool {
+	last := domain[strings.LastIndexByte(domain, '.')+1:]
+	return strings.ContainsFunc(last, func(r rune) bool {
+		return !unicode.IsLetter(r) || (r < utf8.RuneSelf) != (last[0] < utf8.RuneSelf)
+	})
 }

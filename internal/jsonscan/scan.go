@@ -175,8 +175,13 @@ func digits(s string, start int) int {
 }
 
 // Literal scans the true, false or null at s[i].
-func Literal(s string, i int) int {
-	for _, word := range [...]string{"null", "true", "false"} {
+func Literal(s string, i int) int { return oneOf(s, i, [...]string{"null", "true", "false"}) }
+
+// NonFinite scans the numbers that Python writes into JSON text, and JSON does not allow.
+func NonFinite(s string, i int) int { return oneOf(s, i, [...]string{"NaN", "Infinity", "-Infinity"}) }
+
+func oneOf(s string, i int, words [3]string) int {
+	for _, word := range words {
 		if strings.HasPrefix(s[i:], word) {
 			return i + len(word)
 		}

@@ -13,7 +13,7 @@ import (
 func FuzzValidateAgreesWithEncodingJSON(f *testing.F) {
 	for _, seed := range []string{
 		``, ` `, `{}`, `[ ]`, `{"a":[1,-0.5e+3,true,false,null],"b":{}}`, `{"a":1,}`, `[1,]`, `[1 2]`, `{"a" 1}`, `{a:1}`,
-		`01`, `-`, `1.`, `1e`, `.5`, `-.5`, `1.e3`, `nul`, `nulls`, `"\x"`, `"\u12g4"`, `"\ud83d\ude00"`, "\"a\nb\"", "\"\xff\"",
+		`[NaN]`, `-Infinity`, `01`, `-`, `1.`, `1e`, `.5`, `-.5`, `1.e3`, `nul`, `nulls`, `"\x"`, `"\u12g4"`, `"\ud83d\ude00"`, "\"a\nb\"", "\"\xff\"",
 		`"a long string without its end`, `[}`, `{]`, "\x00", `{"a":1}x`, `"0123456\"89abcdef\\"`,
 	} {
 		f.Add(seed)
@@ -25,7 +25,7 @@ func FuzzValidateAgreesWithEncodingJSON(f *testing.F) {
 			t.Fatalf("Validate(%q) = %v, want %v", s, got, want)
 		}
 		if i := Space(s, 0); At(s, i) == '{' || At(s, i) == '[' {
-			if got, want := (Ends{}).Children(s, i, 50, func(Child) {}), Skip(s, i, 50); got != want {
+			if got, want := (Ends{}).Children(s, i, 50, func(Child) {}), (Ends{}).Skip(s, i, 50); got != want {
 				t.Fatalf("Children(%q) = %d, Skip = %d", s, got, want)
 			}
 		}

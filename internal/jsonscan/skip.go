@@ -35,7 +35,8 @@ func Skip(s string, i, depth int) int {
 }
 
 // Ends remembers where one document's large containers end, so that looking
-// ahead at every level of it still takes linear time.
+// ahead at every level of it still takes linear time. Looking ahead is not validating: unless it
+// is nil, it also passes the words of [NonFinite].
 type Ends map[int]int
 
 // Below this size, scanning a container again is cheaper than a map entry.
@@ -60,6 +61,10 @@ func (e Ends) Skip(s string, i, depth int) int {
 		return end
 	case 't', 'f', 'n':
 		return Literal(s, i)
+	case 'N', 'I', '-':
+		if end := NonFinite(s, i); e != nil && end >= 0 {
+			return end
+		}
 	}
 	return Number(s, i)
 }

@@ -1,0 +1,124 @@
+package maskers_test
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/mcphook/mcphook/internal/engine"
+	"github.com/mcphook/mcphook/internal/proptest"
+	m "github.com/mcphook/mcphook/maskers"
+)
+
+// reply draws JSON from few names and values, so that guesses and caches are hit in different places.
+func reply(t *rapid.T, depth int) string {
+	var parts []string
+	space := rapid.SampledFrom([]string{"", "", "", " "}).Draw(t, "space")
+	switch kind := rapid.IntRange(0, 7).Draw(t, "kind"); {
+	case kind < 2 || depth == 0:
+		return rapid.SampledFrom([]string{
+			`"Amy Li"`, `"phone"`, `"a"`, `"13812345678"`, `13812345678`, `"ask Amy Li"`, `"a: EMP-123"`, `"{}"`, `"[1]"`, `""`, `null`, `"\u5f20"`,
+		}).Draw(t, "scalar")
+	case kind == 2:
+		return strconv.Quote(reply(t, depth-1))
+	case kind == 3:
+		text := reply(t, depth-1)
+		return strconv.Quote(rapid.SampledFrom([]string{"", "a: ", text + "\n"}).Draw(t, "before") + text[:rapid.IntRange(0, len(text)).Draw(t, "cut")])
+	case kind == 4:
+		for range rapid.IntRange(0, 3).Draw(t, "length") {
+			parts = append(parts, reply(t, depth-1))
+		}
+		return "[" + strings.Join(parts, ","+space) + "]"
+	}
+	names := []string{"a", "a", "b", "name", "phone", "customer", "key", "value", "rows", "columns", "order_id", "Amy Li", "13812345678", "a_rather_long_name_1", "a_rather_long_name_2"}
+	for _, name := range rapid.SliceOfN(rapid.SampledFrom(names), 0, 4).Draw(t, "names") {
+		parts = append(parts, `"`+name+`":`+space+reply(t, depth-1))
+	}
+	return "{" + strings.Join(parts, space+",") + space + "}"
+}
+
+var someRules = rapid.Custom(func(t *rapid.T) (list rules) {
+	selectors := rules{
+		{Path: "$.a..*"}, {Path: "$.*.a"}, {Path: "$"}, {Path: "$..a"}, {Path: "$..a_rather_long_name_1"}, {Path: "$..[-1]"}, {Path: "$..[?@.a].b"},
+		{Key: "a"}, {Key: "*"}, {Field: m.NameField}, {Field: m.PhoneField}, {Find: m.FindPhone}, {Path: "$..b", Find: m.FindPhone}, {Key: "a", Find: staffIDs},
+	}
+	pathsAlone := rapid.Bool().Draw(t, "paths alone")
+	if pathsAlone {
+		selectors = selectors[:7]
+	}
+	for _, i := range rapid.SliceOfN(rapid.IntRange(0, len(selectors)-1), 1, 3).Draw(t, "selectors") {
+		selectors[i].With = []m.Mask{m.Redact, m.Name, m.Keep, m.Drop}[rapid.IntRange(0, 3).Draw(t, "mask")]
+		list = append(list, selectors[i])
+	}
+	if !pathsAlone {
+		list = append(list, m.Rule{Path: rapid.SampledFrom([]string{"", "$..b"}).Draw(t, "copies in"), Find: m.FindRepeated})
+	}
+	return list
+})
+
+// Explaining turns off skimming and the sharing of edits, a finder turns off the caches of harmless
+// text, and a new rule set has guessed nothing.
+func TestShortcutsChangeNothing(t *testing.T) {
+	idle := m.Rule{Find: m.FindRegexp(regexp.MustCompile("never")), With: m.Redact}
+	proptest.Check(t, func(t *rapid.T) {
+		list := someRules.Draw(t, "rules")
+		warm := m.MustCompile(list...)
+		for range 15 {
+			one := reply(t, 3)
+			data := rapid.SampledFrom([]string{one, "[" + one + "," + one + "]", `{"a":` + one + `,"b":` + one + "}"}).Draw(t, "data")
+			docs := [][]byte{[]byte(strconv.Quote(data)), []byte(data)}
+			want, err := m.MustCompile(append(rules{idle}, list...)...).Rewrite(engine.WithReport(background, &engine.Report{Explain: true}), docs)
+			if err != nil {
+				t.Fatalf("%s: %v", data, err)
+			}
+			decode(t, string(want[0]))
+			decode(t, string(want[1]))
+			for range 2 {
+				if got, err := warm.Rewrite(background, docs); err != nil || fmt.Sprintf("%s", got) != fmt.Sprintf("%s", want) {
+					t.Fatalf("%s\ngot  %s, %v\nwant %s", data, got, err, want)
+				}
+			}
+		}
+	})
+}
+
+func TestTheLongestOfAlikeValuesIsFollowed(t *testing.T) {
+	set := m.MustCompile(m.Rule{Path: "$[0]", With: m.Func(func(s string) string { return strconv.Itoa(len(s)) })}, m.Rule{Find: m.FindRepeated})
+	stem := strings.Repeat("x", 60)
+	tail := rapid.StringOfN(rapid.RuneFrom([]rune("ab-")), 0, 6, -1)
+	proptest.Check(t, func(t *rapid.T) {
+		text, longest := stem+tail.Draw(t, "text"), ""
+		var values []string
+		for _, end := range rapid.SliceOfN(tail, 1, 40).Draw(t, "values") {
+			values = append(values, strconv.Quote(stem+end))
+			rest, starts := strings.CutPrefix(text, stem+end)
+			if starts && (rest == "" || rest[0] == '-' || strings.HasSuffix(end, "-")) && len(stem+end) > len(longest) {
+				longest = stem + end
+			}
+		}
+		want := text
+		if longest != "" {
+			want = strconv.Itoa(len(longest)) + text[len(longest):]
+		}
+		if got := apply(t, set, `[[`+strings.Join(values, ",")+`],"`+text+`"]`); !strings.HasSuffix(got, `,"`+want+`"]`) {
+			t.Fatalf("got %s, want it to end in %s", got, want)
+		}
+	})
+}
+
+func TestInputThatWouldCostTooMuchIsRefused(t *testing.T) {
+	quoted := `{"phone":13812345678}`
+	for range 25 { // the quotes around the masked number would take 64 MB
+		quoted = `"` + strings.NewReplacer(`\`, `\u005c`, `"`, `\u0022`).Replace(quoted) + `"`
+	}
+	periodic := `{"password":"` + strings.Repeat("a ", 4000) + `b","x":"` + strings.Repeat("a ", 16000) + `"}`
+	for want, in := range map[string]string{"too deeply": quoted, "too repetitive": periodic} {
+		if _, err := m.Builtin().Apply(background, []byte(in)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
