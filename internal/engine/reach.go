@@ -192,7 +192,7 @@ func (r Reach) scopes() []vocab.Scope {
 var everyScope = sync.OnceValue(func() []vocab.Scope {
 	scopes := []vocab.Scope{{}}
 	for i := 0; i < len(scopes); i++ {
-		for key := range strings.FieldsSeq("phone email address full_name passport iban password name user product page cursor session file") {
+		for key := range strings.FieldsSeq("phone email address full_name passport iban password name user shipping product page cursor session file") {
 			if next := scopes[i].Enter(vocab.Parse(key)); !slices.Contains(scopes, next) {
 				scopes = append(scopes, next)
 			}

@@ -14,6 +14,7 @@ type owner uint8
 const (
 	anyone owner = iota
 	aPerson
+	anAddressee // if there is somewhere to send to
 	aThing
 )
 
@@ -30,6 +31,8 @@ func (s Scope) Enter(t Term) Scope {
 		return Scope{kind: Name, owner: s.owner}
 	case t.head.has(person):
 		return Scope{owner: aPerson}
+	case t.head.has(delivery):
+		return Scope{owner: anAddressee}
 	case t.head.has(thing):
 		return Scope{owner: aThing, paged: t.head.has(handle)}
 	case t.qualifier != 0:
@@ -44,6 +47,7 @@ func (s Scope) Enter(t Term) Scope {
 type Siblings struct {
 	person, thing       bool // its type says so or, for a person, a member such as a birthday
 	contact, impersonal bool // it has a phone or an email; it has a member such as opening hours
+	addressed           bool // it has a postal address
 }
 
 // Add records a member. value is its string value, or "" if it has none.
@@ -59,7 +63,7 @@ func (b *Siblings) Add(t Term, value string) {
 	case k == Phone, k == Email, k == ID:
 		b.contact = b.contact || value == "" || k.Fits(value)
 	case k == Address:
-		b.contact = b.contact || Email.Fits(value)
+		b.contact, b.addressed = b.contact || Email.Fits(value), true
 	}
 }
 
@@ -132,5 +136,6 @@ func (s Scope) holds(t Term) bool {
 }
 
 func (s Scope) describesPerson(b Siblings) bool {
-	return !b.thing && (s.owner == aPerson || s.owner == anyone && (b.person || b.contact && !b.impersonal))
+	return !b.thing && (s.owner == aPerson || s.owner == anAddressee && (b.person || b.contact || b.addressed) ||
+		s.owner == anyone && (b.person || b.contact && !b.impersonal))
 }

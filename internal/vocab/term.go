@@ -54,7 +54,7 @@ func Parse(key string) Term {
 // describes reports whether a key that ends in before and last means what before means.
 func describes(last, before traits) bool {
 	switch {
-	case last.has(wrapper) && before.has(kinds|person|thing):
+	case last.has(wrapper) && before.has(kinds|person|delivery|thing):
 		return true
 	case last.has(form | which):
 		return before.has(kinds | names)

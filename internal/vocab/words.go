@@ -25,6 +25,7 @@ const (
 	anyName
 	likelyName
 	person
+	delivery
 	personal
 	self
 	impersonal
@@ -63,7 +64,7 @@ const (
 var sections = map[string]traits{
 	"phone": phone, "email": email, "address": address, "name": name, "id": id, "bank": bank,
 	"secret": secret, "tentative": tentative, "any-name": anyName, "likely-name": likelyName,
-	"person": person, "personal": personal, "self": self, "impersonal": impersonal, "thing": thing, "which": which,
+	"person": person, "delivery": delivery, "personal": personal, "self": self, "impersonal": impersonal, "thing": thing, "which": which,
 	"form": form, "machine": machine, "handle": handle, "switch": switched, "address-part": addressPart,
 	"name-part": namePart, "secret-part": secretPart, "wrapper": wrapper, "type": typed,
 	"names-pair": namesPair, "holds-pair": holdsPair, "names-columns": namesColumns,
