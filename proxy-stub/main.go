@@ -10,14 +10,15 @@ import (
 	"net/http"
 	"os"
 	"os/signal"
-	"strings"
 	"syscall"
 	"time"
 
 	"github.com/alecthomas/kong"
 	"github.com/labstack/echo/v4"
 
+	"github.com/mcphook/mcphook/internal/auth"
 	"github.com/mcphook/mcphook/internal/gateway"
+	"github.com/mcphook/mcphook/internal/loopback"
 )
 
 const description = `A local stand-in for AgentRun's MCP proxy. It serves /mcp, forwards to one MCP server, and calls hooks around tools/list and tools/call.
@@ -76,7 +77,7 @@ func (c cli) run(ctx context.Context, log *slog.Logger) error {
 	}
 	if running.Err() == nil {
 		router := echo.New()
-		if isLoopback(listener.Addr().String()) {
+		if loopback.IsHost(listener.Addr().String()) {
 			router.Use(refuseOtherHosts)
 		}
 		router.Any("/mcp", echo.WrapHandler(proxy))
@@ -98,9 +99,8 @@ func (c cli) hooks() ([]gateway.Hook, error) {
 	}
 	if c.Hook != "" {
 		headers := map[string]string{}
-		first, _, _ := strings.Cut(os.Getenv("MCPHOOK_TOKEN"), ",")
-		if token := strings.TrimSpace(first); token != "" {
-			headers["X-Hook-Token"] = token
+		if tokens := auth.Split(os.Getenv("MCPHOOK_TOKEN")); tokens != nil {
+			headers["X-Hook-Token"] = tokens[0]
 		}
 		return gateway.AllEvents(c.Hook, headers), nil
 	}

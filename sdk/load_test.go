@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/mcphook/mcphook/internal/expect"
 	"github.com/mcphook/mcphook/sdk"
 )
 
@@ -48,15 +49,6 @@ func wantMasked(t *testing.T, server *httptest.Server, p payload) {
 	t.Helper()
 	if got := deliver(t.Context(), server, bytes.NewReader(p.bytes())); got != strings.ReplaceAll(string(p.Response.Body), marker, "***") {
 		t.Errorf("got %.200s", got)
-	}
-}
-
-func eventually(t *testing.T, what string, holds func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(30 * time.Second); !holds(); time.Sleep(time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatal("never happened:", what)
-		}
 	}
 }
 
@@ -124,8 +116,8 @@ func TestStalledPeersLoseTheirShare(t *testing.T) {
 			if _, err := fmt.Fprintf(conn, "POST / HTTP/1.1\r\nHost: hook\r\nContent-Length: %d\r\n\r\n%s", len(raw), raw[:sent]); err != nil {
 				t.Fatal(err)
 			}
-			eventually(t, "admission", func() bool { return handler.BytesInFlight() > 0 })
-			eventually(t, "release", func() bool { return handler.BytesInFlight() == 0 })
+			expect.Eventually(t, "admission", func() bool { return handler.BytesInFlight() > 0 })
+			expect.Eventually(t, "release", func() bool { return handler.BytesInFlight() == 0 })
 			wantMasked(t, server, sized(500_000))
 		})
 	}

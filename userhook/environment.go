@@ -3,8 +3,8 @@ package main
 import (
 	"fmt"
 	"os"
-	"strings"
 
+	"github.com/mcphook/mcphook/internal/auth"
 	"github.com/mcphook/mcphook/internal/rulesfile"
 	"github.com/mcphook/mcphook/maskers"
 )
@@ -23,11 +23,4 @@ func realEnv() (rulesfile.Env, error) {
 	return env, nil
 }
 
-func hookTokens() (tokens []string) {
-	for token := range strings.SplitSeq(os.Getenv("MCPHOOK_TOKEN"), ",") {
-		if token = strings.TrimSpace(token); token != "" {
-			tokens = append(tokens, token)
-		}
-	}
-	return tokens
-}
+func hookTokens() []string { return auth.Split(os.Getenv("MCPHOOK_TOKEN")) }

@@ -3,11 +3,7 @@ package main
 import (
 	"fmt"
 	"io"
-	"os"
-	"slices"
 	"strconv"
-
-	"golang.org/x/term"
 
 	"github.com/mcphook/mcphook/internal/rulesfile"
 	"github.com/mcphook/mcphook/internal/trial"
@@ -40,15 +36,7 @@ func explain(w io.Writer, colours palette, file *rulesfile.File, sample trial.Sa
 		}
 		fmt.Fprintln(w, line)
 	}
-	var idle []*rulesfile.Source
-	for _, b := range file.Blocks {
-		for _, e := range b.Mask {
-			if !masked.Used(e.Written) {
-				idle = append(idle, e.Written)
-			}
-		}
-	}
-	listRules(w, colours, "Rules that matched nothing:", slices.Compact(idle))
+	listRules(w, colours, "Rules that matched nothing:", masked.Idle(file))
 }
 
 func listRules(w io.Writer, colours palette, heading string, rules []*rulesfile.Source) {
@@ -58,26 +46,4 @@ func listRules(w io.Writer, colours palette, heading string, rules []*rulesfile.
 	for _, rule := range rules {
 		fmt.Fprintf(w, "  %s %s\n", rule, rule.Text)
 	}
-}
-
-// A palette is true if colours are wanted.
-type palette bool
-
-const (
-	bold   = "1"
-	faint  = "2"
-	red    = "31"
-	green  = "32"
-	yellow = "33"
-)
-
-func paletteFor(out *os.File) palette {
-	return palette(term.IsTerminal(int(out.Fd())) && os.Getenv("NO_COLOR") == "")
-}
-
-func (p palette) paint(style, text string) string {
-	if !p {
-		return text
-	}
-	return "\x1b[" + style + "m" + text + "\x1b[0m"
 }

@@ -37,7 +37,8 @@ func main() {
 	parsed := kong.Parse(&cli{},
 		kong.Name("userhook"),
 		kong.Description("Masks personal data in MCP tool results, as a hook for AgentRun's MCP proxy.\n\n"+
-			"Secrets come only from the variables MCPHOOK_TOKEN and MCPHOOK_KEY, each a comma-separated list while rotating, newest first."),
+			"Secrets come only from the variables MCPHOOK_TOKEN and MCPHOOK_KEY, each a comma-separated list while rotating, newest first.\n\n"+
+			"Example:\n\n    echo '{\"phone\": \"13812345678\"}' | userhook mask"),
 		kong.Vars{"version": "userhook " + buildVersion()},
 		kong.BindTo(ctx, (*context.Context)(nil)),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
-	"net/http"
 	"os"
 	"os/signal"
 	"runtime"
@@ -46,8 +45,6 @@ const (
 	// The live heap is tiny, so the collector would run every few calls. Memory that is allocated and
 	// never touched spaces it out without becoming resident, and unlike GOGC it adds no more under load.
 	ballastBytes = 16 << 20
-	// Kubernetes waits 30 seconds before it kills.
-	drainTimeout = 25 * time.Second
 )
 
 func (c *serveCommand) Run(ctx context.Context) error {
@@ -123,25 +120,4 @@ func (c *serveCommand) listen() (listener net.Listener, url string, err error) {
 		return listener, "http://" + listener.Addr().String() + "/hook", nil
 	}
 	return tls.NewListener(listener, config), "https://" + listener.Addr().String() + "/hook", nil
-}
-
-// serveUntilDone lets the calls in flight finish when ctx ends.
-func serveUntilDone(ctx context.Context, listener net.Listener, handler http.Handler) error {
-	server := &http.Server{
-		Handler: handler,
-		// The hook's handler replaces the read and write deadlines with ones that follow a body's size.
-		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: 30 * time.Second, WriteTimeout: 30 * time.Second,
-		// Function Compute reuses a connection for up to 15 minutes of silence.
-		IdleTimeout: 20 * time.Minute,
-	}
-	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
-	select {
-	case err := <-failed:
-		return err
-	case <-ctx.Done():
-	}
-	draining, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTimeout)
-	defer cancel()
-	return server.Shutdown(draining)
 }

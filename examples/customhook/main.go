@@ -12,6 +12,7 @@ import (
 	"net/http"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/labstack/echo/v4"
 
@@ -45,11 +46,11 @@ func newHook(credential string) sdk.Hook {
 	}
 }
 
-func newServer(token, credential string) (*echo.Echo, error) {
-	if token == "" || credential == "" {
+func newServer(tokens, credential string) (*echo.Echo, error) {
+	if tokens == "" || credential == "" {
 		return nil, errors.New("set MCPHOOK_TOKEN and ORDERDESK_TOKEN")
 	}
-	handler, err := sdk.NewHandler(sdk.Options{Tokens: []string{token}}, newHook(credential))
+	handler, err := sdk.NewHandler(sdk.Options{Tokens: strings.Split(tokens, ",")}, newHook(credential))
 	if err != nil {
 		return nil, err
 	}

@@ -1,5 +1,8 @@
 // Command quickstart fetches an order twice with a real MCP client: straight from the server, and
 // through the proxy and userhook with the built-in rules.
+//
+// It is to run, not to copy: it starts the servers with internal packages. For a hook of your own,
+// start from examples/minimal or examples/customhook.
 package main
 
 import (
@@ -9,7 +12,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/mcphook/mcphook/internal/e2e/loopback"
+	"github.com/mcphook/mcphook/internal/demo"
 	"github.com/mcphook/mcphook/internal/orderdesk"
 	"github.com/mcphook/mcphook/internal/rulesfile"
 )
@@ -21,7 +24,7 @@ func main() {
 }
 
 func run(ctx context.Context) error {
-	var servers loopback.Servers
+	var servers demo.Servers
 	defer servers.Close()
 	direct := servers.Serve(orderdesk.Handler())
 	guarded, err := servers.Guard(ctx, direct, rulesfile.Builtin(), nil)
@@ -35,7 +38,7 @@ func run(ctx context.Context) error {
 }
 
 func show(ctx context.Context, title, url string) error {
-	order, err := loopback.Call(ctx, url, "get_order", map[string]string{"order_id": "ORDER-1001"})
+	order, err := demo.Call(ctx, url, "get_order", map[string]string{"order_id": "ORDER-1001"})
 	if err != nil {
 		return err
 	}

@@ -1,5 +1,7 @@
 // Command tokens shows an agent texting a number that it never sees. It reads a contact through one
 // userhook, and passes the phone's token to send_sms through another that shares only the key.
+//
+// The part to copy is rules.yaml. This program starts the servers with internal packages.
 package main
 
 import (
@@ -14,7 +16,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
 
-	"github.com/mcphook/mcphook/internal/e2e/loopback"
+	"github.com/mcphook/mcphook/internal/demo"
 	"github.com/mcphook/mcphook/internal/rulesfile"
 	"github.com/mcphook/mcphook/maskers"
 )
@@ -33,7 +35,7 @@ func run(ctx context.Context, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	var servers loopback.Servers
+	var servers demo.Servers
 	defer servers.Close()
 	upstream := servers.Serve(contacts(out))
 	var proxies [2]string
@@ -43,14 +45,14 @@ func run(ctx context.Context, out io.Writer) error {
 		}
 	}
 
-	contact, err := loopback.Call(ctx, proxies[0], "get_contact", map[string]string{"id": "C-7"})
+	contact, err := demo.Call(ctx, proxies[0], "get_contact", map[string]string{"id": "C-7"})
 	if err != nil {
 		return err
 	}
 	token := gjson.Get(contact, "phone").Str
 	fmt.Fprintln(out, "client reads:", contact)
 	fmt.Fprintln(out, "client sends: send_sms to", token)
-	receipt, err := loopback.Call(ctx, proxies[1], "send_sms", map[string]string{"to": token, "text": "Your order has shipped."})
+	receipt, err := demo.Call(ctx, proxies[1], "send_sms", map[string]string{"to": token, "text": "Your order has shipped."})
 	if err != nil {
 		return err
 	}

@@ -18,9 +18,11 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/tidwall/gjson"
 
+	"github.com/mcphook/mcphook/internal/auth"
 	"github.com/mcphook/mcphook/internal/deploy/bundle"
 	"github.com/mcphook/mcphook/internal/deploy/cloud"
 	"github.com/mcphook/mcphook/internal/deploy/cloudtest"
+	"github.com/mcphook/mcphook/internal/expect"
 	"github.com/mcphook/mcphook/internal/orderdesk"
 	"github.com/mcphook/mcphook/maskers"
 )
@@ -42,7 +44,7 @@ func TestMain(m *testing.M) {
 }
 
 func hidePhone(w http.ResponseWriter, r *http.Request) {
-	if os.Getenv("CARELESS") == "" && !slices.Contains(splitList(os.Getenv(tokenVariable)), r.Header.Get("X-Hook-Token")) {
+	if os.Getenv("CARELESS") == "" && !slices.Contains(auth.Split(os.Getenv(tokenVariable)), r.Header.Get("X-Hook-Token")) {
 		w.WriteHeader(http.StatusUnauthorized)
 		return
 	}
@@ -118,7 +120,7 @@ func (f *fixture) deployFails(want ...string) string {
 	if err == nil {
 		f.t.Fatalf("deploy succeeded:\n%s", &f.progress)
 	}
-	wantIn(f.t, err.Error(), want...)
+	expect.Contains(f.t, err.Error(), want...)
 	return err.Error()
 }
 
@@ -143,24 +145,6 @@ func (f *fixture) wantResources(want ...string) {
 	}
 }
 
-func wantIn(t *testing.T, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			t.Errorf("%q is not in:\n%s", part, text)
-		}
-	}
-}
-
-func wantNotIn(t *testing.T, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if strings.Contains(text, part) {
-			t.Errorf("%q is in:\n%s", part, text)
-		}
-	}
-}
-
 var writes = map[Mode][]string{
 	OwnFunction: {"CreateFunction", "CreateTrigger", "CreateTool"},
 	CodePackage: {"GetTempBucketToken", "PutObject"},
@@ -175,7 +159,7 @@ func TestRidesOutPassingFaults(t *testing.T) {
 		f.Inject(action, cloudtest.Fault{Status: 503, Code: "ServiceUnavailable", Late: true})
 	}
 	f.deploy()
-	wantIn(t, f.progress.String(), "retrying GetTool: Throttling.User", "retrying PutObject: ServiceUnavailable", "the tool is CREATING")
+	expect.Contains(t, f.progress.String(), "retrying GetTool: Throttling.User", "retrying PutObject: ServiceUnavailable", "the tool is CREATING")
 	if err := f.destroy(); err != nil {
 		t.Fatal(err)
 	}
@@ -208,13 +192,13 @@ func TestFailedStates(t *testing.T) {
 		}
 	}
 	f.SetQuirks(cloudtest.Quirks{FailTools: "in use"})
-	wantIn(t, fmt.Sprint(f.destroy()), "DELETE_FAILED", "in use")
+	expect.Contains(t, fmt.Sprint(f.destroy()), "DELETE_FAILED", "in use")
 	f.wantResources("function orders-hook", "tool orders")
 	f.SetQuirks(cloudtest.Quirks{KeepOwnFunctions: true})
 	if err := f.destroy(); err != nil {
 		t.Fatal(err)
 	}
-	wantIn(t, f.progress.String(), "warning: AgentRun's own function agentrun-proxy-")
+	expect.Contains(t, f.progress.String(), "warning: AgentRun's own function agentrun-proxy-")
 	f.wantResources()
 }
 
@@ -238,7 +222,7 @@ func TestResumesAfterAnInterrupt(t *testing.T) {
 	d := f.deployer()
 	d.progress = cancelOn{"CREATING", cancel}
 	_, err := d.Deploy(ctx, f.spec)
-	wantIn(t, fmt.Sprint(err), "could not deploy the tool orders: interrupted")
+	expect.Contains(t, fmt.Sprint(err), "could not deploy the tool orders: interrupted")
 	f.deploy()
 }
 
@@ -255,8 +239,8 @@ func TestLeavesOtherPeoplesResources(t *testing.T) {
 			if err := f.destroy(); err != nil {
 				t.Fatal(err)
 			}
-			wantIn(t, f.progress.String(), "leaving the "+resource)
-			wantNotIn(t, strings.Join(f.Actions(), " "), "Create", "Update", "Delete")
+			expect.Contains(t, f.progress.String(), "leaving the "+resource)
+			expect.Lacks(t, strings.Join(f.Actions(), " "), "Create", "Update", "Delete")
 		})
 	}
 }
@@ -296,7 +280,7 @@ func TestKeepsWhatWasAddedInTheConsole(t *testing.T) {
 	})
 
 	f.AddTrigger("orders-hook", "nightly")
-	wantIn(t, fmt.Sprint(f.destroy()), "the trigger nightly")
+	expect.Contains(t, fmt.Sprint(f.destroy()), "the trigger nightly")
 	f.wantResources("function orders-hook", "tool orders")
 }
 
@@ -332,7 +316,7 @@ func TestErrorsHoldNoSecret(t *testing.T) {
 	echo := strings.Join(secrets, " ")
 	f.Inject("UpdateTool", cloudtest.Fault{Status: 500, Message: echo}, cloudtest.Fault{Status: 400, Message: echo})
 	message := f.deployFails("[secret]")
-	wantNotIn(t, message+f.progress.String(), secrets...)
+	expect.Lacks(t, message+f.progress.String(), secrets...)
 }
 
 func TestServerFunctionIsClosedUnlessAsked(t *testing.T) {
@@ -345,11 +329,11 @@ func TestServerFunctionIsClosedUnlessAsked(t *testing.T) {
 	if resp.StatusCode != http.StatusForbidden {
 		t.Errorf("an anonymous call got %s", resp.Status)
 	}
-	wantNotIn(t, f.progress.String(), "warning")
+	expect.Lacks(t, f.progress.String(), "warning")
 
 	f.SetQuirks(cloudtest.Quirks{IgnoreBearer: true})
 	f.deploy()
-	wantIn(t, f.progress.String(), "bypass the hook")
+	expect.Contains(t, f.progress.String(), "bypass the hook")
 }
 
 func TestOpenServerWhereBearerTokensDoNotWork(t *testing.T) {
@@ -358,10 +342,10 @@ func TestOpenServerWhereBearerTokensDoNotWork(t *testing.T) {
 			f := setUp(t, OwnFunction)
 			f.SetQuirks(quirks)
 			f.patience = 5 * time.Second
-			wantNotIn(t, f.deployFails(want, "request ID req-", "--open-server"), f.variables("orders-server")[serverToken.variable])
+			expect.Lacks(t, f.deployFails(want, "request ID req-", "--open-server"), f.variables("orders-server")[serverToken.variable])
 			f.spec.OpenServer, f.patience = true, time.Minute
 			f.deploy()
-			wantIn(t, f.progress.String(), "open to anonymous callers, and calls made straight to it bypass the hook")
+			expect.Contains(t, f.progress.String(), "open to anonymous callers, and calls made straight to it bypass the hook")
 		})
 	}
 }
@@ -373,8 +357,8 @@ func TestMovesToAnExistingServer(t *testing.T) {
 	defer server.Close()
 	f.spec.Mode, f.spec.ServerURL = ExistingURL, server.URL+"/mcp?key=hunter2"
 	result := f.deploy()
-	wantIn(t, f.progress.String(), server.URL+"/mcp bypass the hook", "orders-server from an earlier deploy")
-	wantNotIn(t, fmt.Sprint(result, f.progress.String(), f.spec.Plan()), "hunter2")
+	expect.Contains(t, f.progress.String(), server.URL+"/mcp bypass the hook", "orders-server from an earlier deploy")
+	expect.Lacks(t, fmt.Sprint(result, f.progress.String(), f.spec.Plan()), "hunter2")
 	if err := f.destroy(); err != nil {
 		t.Fatal(err)
 	}
@@ -394,7 +378,7 @@ func TestABrokenDeploymentIsNotCalledDone(t *testing.T) {
 		t.Run(want, func(t *testing.T) {
 			f := setUp(t, CodePackage)
 			breakIt(f)
-			wantNotIn(t, f.deployFails(want)+f.progress.String(), phone)
+			expect.Lacks(t, f.deployFails(want)+f.progress.String(), phone)
 		})
 	}
 }
@@ -423,6 +407,6 @@ func TestCheck(t *testing.T) {
 		"4096 bytes":           withEnv("BIG", strings.Repeat("x", 4094)),
 		"MCPHOOK_KEY:":         withEnv(keyVariable, "short"),
 	} {
-		wantIn(t, fmt.Sprint(spec.Check()), want)
+		expect.Contains(t, fmt.Sprint(spec.Check()), want)
 	}
 }

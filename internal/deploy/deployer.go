@@ -9,6 +9,7 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/mcphook/mcphook/internal/auth"
 	"github.com/mcphook/mcphook/internal/deploy/cloud"
 )
 
@@ -47,7 +48,7 @@ func (d *Deployer) concealValues(env map[string]string) {
 	for name, value := range env {
 		d.cloud.Conceal(value)
 		if name == tokenVariable || name == keyVariable {
-			d.cloud.Conceal(splitList(value)...)
+			d.cloud.Conceal(auth.Split(value)...)
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/mcphook/mcphook/internal/auth"
 	"github.com/mcphook/mcphook/internal/deploy/cloud"
 )
 
@@ -120,7 +121,7 @@ func (r *run) putHook(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	r.hookToken = splitList(env[tokenVariable])[0]
+	r.hookToken = auth.Split(env[tokenVariable])[0]
 	// AgentRun cannot sign its calls, so the trigger is open and the hook checks the token itself.
 	if r.result.Hook, err = r.expose(ctx, name, "", "/hook"); err != nil {
 		return err

@@ -4,8 +4,8 @@ import (
 	"crypto/rand"
 	"slices"
 	"strings"
-	"unicode"
 
+	"github.com/mcphook/mcphook/internal/auth"
 	"github.com/mcphook/mcphook/internal/deploy/cloud"
 	"github.com/mcphook/mcphook/maskers"
 )
@@ -36,9 +36,9 @@ func newToken() string { return rand.Text() + rand.Text() }
 func (s secret) choose(old *cloud.Function, given string) (string, error) {
 	var current []string
 	if old != nil {
-		current = splitList(old.Env[s.variable])
+		current = auth.Split(old.Env[s.variable])
 	}
-	wanted := splitList(given)
+	wanted := auth.Split(given)
 	switch {
 	case len(wanted) > 0 && len(current) > 0 && s.lasting && !slices.Contains(wanted, current[0]):
 		return "", advise("To rotate it, give the list NEW,CURRENT. To keep it, leave out --env "+s.variable+".",
@@ -52,8 +52,4 @@ func (s secret) choose(old *cloud.Function, given string) (string, error) {
 			"the function reports no %s, and a new key would void every token issued so far", s.variable)
 	}
 	return s.generate(), nil
-}
-
-func splitList(list string) []string {
-	return strings.FieldsFunc(list, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
 }

@@ -12,6 +12,8 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
+
+	"github.com/mcphook/mcphook/internal/expect"
 )
 
 const (
@@ -152,9 +154,9 @@ func connect(t *testing.T, url, era string) *client {
 	var err error
 	c.ClientSession, err = mcp.NewClient(&mcp.Implementation{Name: "e2e"}, nil).Connect(t.Context(),
 		&mcp.StreamableClientTransport{Endpoint: url, HTTPClient: &http.Client{Transport: c}}, &mcp.ClientSessionOptions{ProtocolVersion: era})
-	must(t, err)
+	expect.OK(t, err)
 	t.Cleanup(func() { c.Close() })
-	same(t, era, c.InitializeResult().ProtocolVersion)
+	expect.Equal(t, era, c.InitializeResult().ProtocolVersion)
 	return c
 }
 
@@ -168,14 +170,14 @@ func (c *client) try(tool string, args arguments) (*mcp.CallToolResult, error) {
 func (c *client) call(tool string, args arguments) gjson.Result {
 	c.t.Helper()
 	result, err := c.try(tool, args)
-	must(c.t, err)
+	expect.OK(c.t, err)
 	return gjson.Parse(toJSON(c.t, result))
 }
 
 func (c *client) tools() gjson.Result {
 	c.t.Helper()
 	list, err := c.ListTools(c.t.Context(), nil)
-	must(c.t, err)
+	expect.OK(c.t, err)
 	return gjson.Parse(toJSON(c.t, list.Tools))
 }
 
@@ -183,8 +185,8 @@ func (c *client) tools() gjson.Result {
 func validate(t *testing.T, schema, instance gjson.Result) {
 	t.Helper()
 	var parsed jsonschema.Schema
-	must(t, parsed.UnmarshalJSON([]byte(schema.Raw)))
+	expect.OK(t, parsed.UnmarshalJSON([]byte(schema.Raw)))
 	resolved, err := parsed.Resolve(nil)
-	must(t, err)
-	must(t, resolved.Validate(instance.Value()))
+	expect.OK(t, err)
+	expect.OK(t, resolved.Validate(instance.Value()))
 }

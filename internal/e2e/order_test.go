@@ -14,6 +14,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
 
+	"github.com/mcphook/mcphook/internal/expect"
 	"github.com/mcphook/mcphook/internal/orderdesk"
 	"github.com/mcphook/mcphook/maskers"
 )
@@ -37,26 +38,26 @@ func checkOrder(t *testing.T, c *client) string {
 	schema := c.tools().Get("0.outputSchema")
 	result := c.call("get_order", order1001)
 	id := result.Get("_meta.audit_id").Str
-	same(t, true, regexp.MustCompile(`^audit_[0-9a-f]{16}$`).MatchString(id))
+	expect.Equal(t, true, regexp.MustCompile(`^audit_[0-9a-f]{16}$`).MatchString(id))
 	want := fmt.Sprintf(maskedOrder, id)
-	same(t, want, result.Get("content.0.text").Str)
-	contains(t, c.received.String(), `"structuredContent":`+want)
+	expect.Equal(t, want, result.Get("content.0.text").Str)
+	expect.Contains(t, c.received.String(), `"structuredContent":`+want)
 	validate(t, schema, result.Get("structuredContent"))
-	same(t, "false", schema.Get("additionalProperties").Raw)
-	lacks(t, c.received.String(), personal...)
+	expect.Equal(t, "false", schema.Get("additionalProperties").Raw)
+	expect.Lacks(t, c.received.String(), personal...)
 	return id
 }
 
 func TestTheReferenceOrder(t *testing.T) {
 	key := keygen(t)
 	keys, err := maskers.ParseKeys(key)
-	must(t, err)
+	expect.OK(t, err)
 	unkeyed, keyed := userhook(t, ""), userhook(t, "", "MCPHOOK_KEY="+key)
 	eachSetup(t, func(t *testing.T, s setup) {
 		server := s.serve(t, orderdesk.NewServer())
 		hooked := func() []byte {
 			body := server.last().response.String()
-			same(t, s.framing == "JSON", gjson.Valid(body))
+			expect.Equal(t, s.framing == "JSON", gjson.Valid(body))
 			if s.framing == "SSE" {
 				body = regexp.MustCompile(`data: (\{.*)`).FindStringSubmatch(body)[1]
 			}
@@ -64,29 +65,29 @@ func TestTheReferenceOrder(t *testing.T) {
 		}
 		id := checkOrder(t, s.connect(t, server, unkeyed))
 		sum := sha256.Sum256(hooked())
-		same(t, fmt.Sprintf("audit_%x", sum[:8]), id)
-		contains(t, unkeyed.log(), id)
+		expect.Equal(t, fmt.Sprintf("audit_%x", sum[:8]), id)
+		expect.Contains(t, unkeyed.log(), id)
 
 		keyedID := checkOrder(t, s.connect(t, server, keyed))
-		same(t, keys.AuditID(hooked()), keyedID)
-		same(t, false, keyedID == id)
+		expect.Equal(t, keys.AuditID(hooked()), keyedID)
+		expect.Equal(t, false, keyedID == id)
 	})
-	same(t, 1, strings.Count(unkeyed.log(), "MCPHOOK_KEY"))
-	lacks(t, keyed.log(), "MCPHOOK_KEY", key)
-	lacks(t, unkeyed.log()+keyed.log(), personal...)
+	expect.Equal(t, 1, strings.Count(unkeyed.log(), "MCPHOOK_KEY"))
+	expect.Lacks(t, keyed.log(), "MCPHOOK_KEY", key)
+	expect.Lacks(t, unkeyed.log()+keyed.log(), personal...)
 }
 
 // The other tests are in the mcp_remote mode.
 func TestAPackagedServer(t *testing.T) {
 	free, err := net.Listen("tcp", "127.0.0.1:0")
-	must(t, err)
+	expect.OK(t, err)
 	hook := userhook(t, "")
-	must(t, free.Close())
+	expect.OK(t, free.Close())
 	stub := proxy(t, "http://"+free.Addr().String()+"/mcp", "--hook", hook.url, "--", filepath.Join(binaries, "orderdesk"))
 	for _, era := range []string{sessionEra, statelessEra} {
 		t.Run(era, func(t *testing.T) { checkOrder(t, connect(t, stub.url, era)) })
 	}
-	lacks(t, stub.log(), personal...)
+	expect.Lacks(t, stub.log(), personal...)
 }
 
 const accessRules = `version: 1
@@ -107,17 +108,17 @@ func TestAllFourEvents(t *testing.T) {
 		c := s.connect(t, server, hook)
 		credentials := func() string { return server.last().header.Get("Authorization") + server.last().header.Get("Cookie") }
 
-		same(t, `["get_order"]`, c.tools().Get("#.name").Raw)
-		same(t, "Bearer backend-secret", credentials())
+		expect.Equal(t, `["get_order"]`, c.tools().Get("#.name").Raw)
+		expect.Equal(t, "Bearer backend-secret", credentials())
 
 		denied := c.call("delete_order", nil)
-		same(t, true, denied.Get("isError").Bool())
-		contains(t, denied.Get("content.0.text").Str, "not available")
-		same(t, 1, server.count())
+		expect.Equal(t, true, denied.Get("isError").Bool())
+		expect.Contains(t, denied.Get("content.0.text").Str, "not available")
+		expect.Equal(t, 1, server.count())
 
-		same(t, "138****5678", c.call("get_order", arguments{"order_id": "ORDER-2"}).Get("structuredContent.phone").Str)
-		same(t, "Bearer backend-secret", credentials())
-		lacks(t, c.received.String()+hook.log(), "backend-secret", phone)
+		expect.Equal(t, "138****5678", c.call("get_order", arguments{"order_id": "ORDER-2"}).Get("structuredContent.phone").Str)
+		expect.Equal(t, "Bearer backend-secret", credentials())
+		expect.Lacks(t, c.received.String()+hook.log(), "backend-secret", phone)
 	})
 }
 
@@ -151,11 +152,11 @@ func TestAFailedHookFailsTheRequest(t *testing.T) {
 				} else {
 					_, err = c.try("get_order", order1001)
 				}
-				same(t, true, err != nil)
-				same(t, wantRequests, server.count())
-				contains(t, c.received.String(), "502 Bad Gateway")
-				contains(t, stub.log(), reason)
-				lacks(t, c.received.String(), phone, "ORDER-1001")
+				expect.Equal(t, true, err != nil)
+				expect.Equal(t, wantRequests, server.count())
+				expect.Contains(t, c.received.String(), "502 Bad Gateway")
+				expect.Contains(t, stub.log(), reason)
+				expect.Lacks(t, c.received.String(), phone, "ORDER-1001")
 			})
 		}
 	}
@@ -166,11 +167,11 @@ func TestTheProxyRefusesARebindingHost(t *testing.T) {
 	stub := proxy(t, server.url, "--hook", userhook(t, "").url)
 	for host, refused := range map[string]bool{"rebound.test": true, "localhost.test:80": true, "localhost:80": false, "[::1]": false} {
 		request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, stub.url, nil)
-		must(t, err)
+		expect.OK(t, err)
 		request.Host = host
 		response, err := http.DefaultClient.Do(request)
-		must(t, err)
+		expect.OK(t, err)
 		response.Body.Close()
-		same(t, refused, response.StatusCode == http.StatusForbidden)
+		expect.Equal(t, refused, response.StatusCode == http.StatusForbidden)
 	}
 }

@@ -13,10 +13,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/google/go-cmp/cmp"
-
 	// The test cache cannot see into go build. This has it notice changes to what the programs import.
-	_ "github.com/mcphook/mcphook/internal/e2e/loopback"
+	_ "github.com/mcphook/mcphook/internal/demo"
+
+	"github.com/mcphook/mcphook/internal/expect"
 )
 
 var binaries string
@@ -47,14 +47,14 @@ type process struct {
 func start(t *testing.T, name string, env []string, args ...string) process {
 	t.Helper()
 	_, err := os.ReadDir(filepath.Join("../..", name)) // so that the test cache notices changes to its own files too
-	must(t, err)
+	expect.OK(t, err)
 	out, err := os.Create(filepath.Join(t.TempDir(), "log"))
-	must(t, err)
+	expect.OK(t, err)
 	defer out.Close()
 	cmd := exec.Command(filepath.Join(binaries, name), append([]string{"--listen=127.0.0.1:0"}, args...)...)
 	inherited := slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "MCPHOOK_") || strings.HasPrefix(v, "FC_") })
 	cmd.Env, cmd.Stdout, cmd.Stderr = slices.Concat(inherited, []string{"MCPHOOK_TOKEN=" + hookToken}, env), out, out
-	must(t, cmd.Start())
+	expect.OK(t, cmd.Start())
 	exited := make(chan struct{})
 	go func() {
 		_ = cmd.Wait()
@@ -70,7 +70,7 @@ func start(t *testing.T, name string, env []string, args ...string) process {
 		},
 		log: func() string {
 			text, err := os.ReadFile(out.Name())
-			must(t, err)
+			expect.OK(t, err)
 			return string(text)
 		},
 	}
@@ -106,50 +106,20 @@ func proxy(t *testing.T, upstream string, args ...string) process {
 func keygen(t *testing.T) string {
 	t.Helper()
 	key, err := exec.Command(filepath.Join(binaries, "userhook"), "keygen").Output()
-	must(t, err)
+	expect.OK(t, err)
 	return strings.TrimSpace(string(key))
 }
 
 func writeFile(t *testing.T, text string) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "file")
-	must(t, os.WriteFile(path, []byte(text), 0o600))
+	expect.OK(t, os.WriteFile(path, []byte(text), 0o600))
 	return path
 }
 
 func toJSON(t *testing.T, value any) string {
 	t.Helper()
 	text, err := json.Marshal(value)
-	must(t, err)
+	expect.OK(t, err)
 	return string(text)
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func same[T any](t *testing.T, want, got T) {
-	t.Helper()
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Errorf("(-want +got):\n%s", diff)
-	}
-}
-
-func contains(t *testing.T, text, part string) {
-	t.Helper()
-	if !strings.Contains(text, part) {
-		t.Errorf("%q is not in %s", part, text)
-	}
-}
-
-func lacks(t *testing.T, text string, secrets ...string) {
-	t.Helper()
-	for _, secret := range secrets {
-		if strings.Contains(text, secret) {
-			t.Errorf("%q is in %s", secret, text)
-		}
-	}
 }

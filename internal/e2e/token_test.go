@@ -10,6 +10,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
+
+	"github.com/mcphook/mcphook/internal/expect"
 )
 
 // No rule here finds these values in text, so only the echo of a restored value can hide them.
@@ -81,26 +83,26 @@ func TestTokensCrossInstances(t *testing.T) {
 		validate(t, tool.Get("inputSchema"), gjson.Parse(toJSON(t, args)))
 		result := sender.call("send_sms", args)
 		got := server.last()
-		same(t, `{"account":880012345,"greeting":"Dear 张三","text":"`+phoneToken+`","to":"13812345678"}`, got.request.Get("params.arguments").Raw)
+		expect.Equal(t, `{"account":880012345,"greeting":"Dear 张三","text":"`+phoneToken+`","to":"13812345678"}`, got.request.Get("params.arguments").Raw)
 		if s.era == statelessEra {
-			same(t, []string{phone, account, "=?base64?RGVhciDlvKDkuIk=?="},
+			expect.Equal(t, []string{phone, account, "=?base64?RGVhciDlvKDkuIk=?="},
 				[]string{got.header.Get("Mcp-Param-To"), got.header.Get("Mcp-Param-Account"), got.header.Get("Mcp-Param-Greeting")})
 		}
 		args["audit_id"] = result.Get("_meta.audit_id").Str
-		same(t, toJSON(t, args), result.Get("structuredContent").Raw)
+		expect.Equal(t, toJSON(t, args), result.Get("structuredContent").Raw)
 		validate(t, tool.Get("outputSchema"), result.Get("structuredContent"))
 
-		same(t, "no route to "+phoneToken, sender.call("send_sms", arguments{"to": phoneToken, "text": "tool error"}).Get("content.0.text").Str)
+		expect.Equal(t, "no route to "+phoneToken, sender.call("send_sms", arguments{"to": phoneToken, "text": "tool error"}).Get("content.0.text").Str)
 		_, err := sender.try("send_sms", arguments{"to": phoneToken, "text": "protocol error"})
-		contains(t, fmt.Sprint(err), "no route to "+phoneToken)
+		expect.Contains(t, fmt.Sprint(err), "no route to "+phoneToken)
 
 		// The server's own validation quotes a value of the wrong kind.
 		for _, wrong := range []arguments{{"to": nameToken}, {"to": accountToken}, {"to": phoneToken, "account": phoneToken}} {
-			same(t, true, sender.call("send_sms", wrong).Get("isError").Bool())
+			expect.Equal(t, true, sender.call("send_sms", wrong).Get("isError").Bool())
 		}
-		lacks(t, reader.received.String()+sender.received.String(), phone, account, "8.80012345", name)
+		expect.Lacks(t, reader.received.String()+sender.received.String(), phone, account, "8.80012345", name)
 	})
-	lacks(t, first.log()+second.log(), phone, account, name, "tok1_")
+	expect.Lacks(t, first.log()+second.log(), phone, account, name, "tok1_")
 }
 
 func TestKeyRotation(t *testing.T) {
@@ -113,7 +115,7 @@ func TestKeyRotation(t *testing.T) {
 	before, during, after := with(oldKey), with(newKey+","+oldKey), with(newKey)
 	oldToken, _, _ := readTokens(before)
 	newToken, _, _ := readTokens(during)
-	same(t, false, oldToken == newToken)
+	expect.Equal(t, false, oldToken == newToken)
 	altered := newToken[:10] + map[bool]string{true: "b", false: "a"}[newToken[10] == 'a'] + newToken[11:]
 
 	for name, c := range map[string]struct {
@@ -132,13 +134,13 @@ func TestKeyRotation(t *testing.T) {
 		result := c.client.call("send_sms", arguments{"to": c.token})
 		t.Run(name, func(t *testing.T) {
 			if c.opens {
-				same(t, phone, server.last().request.Get("params.arguments.to").Str)
-				same(t, c.token, result.Get("structuredContent.to").Str)
+				expect.Equal(t, phone, server.last().request.Get("params.arguments.to").Str)
+				expect.Equal(t, c.token, result.Get("structuredContent.to").Str)
 				return
 			}
-			same(t, requests, server.count())
-			same(t, true, result.Get("isError").Bool())
-			contains(t, result.Get("content.0.text").Str, "altered or unknown")
+			expect.Equal(t, requests, server.count())
+			expect.Equal(t, true, result.Get("isError").Bool())
+			expect.Contains(t, result.Get("content.0.text").Str, "altered or unknown")
 		})
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/mcphook/mcphook/internal/expect"
 	"github.com/mcphook/mcphook/internal/gateway"
 )
 
@@ -31,8 +32,8 @@ func TestParseConfig(t *testing.T) {
 		`{"proxyEnabled":false,"hooks":[{"event":"PRE_CALL_TOOL","endpoint":"http://a"}]}`: nil,
 	} {
 		got, err := gateway.ParseConfig([]byte(config))
-		same(t, nil, err)
-		same(t, want, got)
+		expect.Equal(t, nil, err)
+		expect.Equal(t, want, got)
 	}
 }
 
@@ -55,6 +56,6 @@ func TestParseConfigErrors(t *testing.T) {
 		{apiForm(valid + `,"headers":{"K":"a\nb"}}`), `header "K"`},
 	} {
 		_, err := gateway.ParseConfig([]byte(c[0]))
-		contains(t, fmt.Sprint(err), c[1])
+		expect.Contains(t, fmt.Sprint(err), c[1])
 	}
 }

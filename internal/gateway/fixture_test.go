@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/mcphook/mcphook/internal/expect"
 	"github.com/mcphook/mcphook/internal/gateway"
 )
 
@@ -103,7 +103,7 @@ func connect(t *testing.T, url, era string, opts *mcp.ClientOptions) *mcp.Client
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { session.Close() })
-	same(t, era, session.InitializeResult().ProtocolVersion)
+	expect.Equal(t, era, session.InitializeResult().ProtocolVersion)
 	return session
 }
 
@@ -131,18 +131,4 @@ func post(t *testing.T, url, body string, headers header) answer {
 	resp.Header.Del("Date")
 	resp.Header.Del("Content-Length")
 	return answer{resp.StatusCode, resp.Header, string(data)}
-}
-
-func same[T any](t *testing.T, want, got T) {
-	t.Helper()
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Errorf("(-want +got):\n%s", diff)
-	}
-}
-
-func contains(t *testing.T, text, want string) {
-	t.Helper()
-	if !strings.Contains(text, want) {
-		t.Errorf("%q lacks %q", text, want)
-	}
 }

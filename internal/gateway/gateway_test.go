@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/mcphook/mcphook/internal/expect"
 	"github.com/mcphook/mcphook/internal/gateway"
 )
 
@@ -33,14 +34,14 @@ func TestHooksRunInOrderOnEachOthersEdits(t *testing.T) {
 		}), nil)...)
 	}
 	url := proxy(t, gateway.Options{Upstream: serve(t, echoBody), Hooks: hooks})
-	same(t, callBody+"abAB", post(t, url, callBody, nil).Body)
+	expect.Equal(t, callBody+"abAB", post(t, url, callBody, nil).Body)
 }
 
 func TestEmptyRepliesLeaveEveryByte(t *testing.T) {
 	const body = " {\"method\" : \"tools\\/call\",\r\n\"n\":10.50, \"s\":\"<\xff>\"}\n"
 	for _, reply := range []string{``, `null`, `{}`, `{"request":null,"response":{"headers":{},"body":"","status_code":0},"x":1}`} {
 		url := proxy(t, gateway.Options{Upstream: serve(t, echoBody), Hooks: gateway.AllEvents(serve(t, fixed("application/json", reply)), nil)})
-		same(t, answer{200, http.Header{"Content-Type": {"text/plain; charset=utf-8"}}, body}, post(t, url, body, nil))
+		expect.Equal(t, answer{200, http.Header{"Content-Type": {"text/plain; charset=utf-8"}}, body}, post(t, url, body, nil))
 	}
 }
 
@@ -55,11 +56,11 @@ func TestHeadersAreReplacedAsAWhole(t *testing.T) {
 		replying(t, "PRE_CALL_TOOL", envelope{Request: side{Headers: header{"authorization": "swapped", "content-length": "1"}}}),
 		replying(t, "POST_CALL_TOOL", envelope{Response: side{Headers: header{"x-audit": "1", "Content-Length": "1"}, Status: 201}}),
 	}})
-	same(t, answer{201, http.Header{"X-Audit": {"1"}}, resultBody}, post(t, url, callBody, header{"Cookie": "c"}))
-	same(t, http.Header{"Authorization": {"swapped"}, "Content-Length": {fmt.Sprint(len(callBody))}}, <-received)
+	expect.Equal(t, answer{201, http.Header{"X-Audit": {"1"}}, resultBody}, post(t, url, callBody, header{"Cookie": "c"}))
+	expect.Equal(t, http.Header{"Authorization": {"swapped"}, "Content-Length": {fmt.Sprint(len(callBody))}}, <-received)
 
-	same(t, "s1", post(t, url, listBody, header{"Cookie": "c"}).Header.Get("Mcp-Session-Id"))
-	same(t, "c", (<-received).Get("Cookie"))
+	expect.Equal(t, "s1", post(t, url, listBody, header{"Cookie": "c"}).Header.Get("Mcp-Session-Id"))
+	expect.Equal(t, "c", (<-received).Get("Cookie"))
 }
 
 func TestAPreHookAnswersOnlyWithAStatus(t *testing.T) {
@@ -73,12 +74,12 @@ func TestAPreHookAnswersOnlyWithAStatus(t *testing.T) {
 		later, seen := spy(t)
 		first := replying(t, "PRE_CALL_TOOL", envelope{Response: side{Headers: header{"X-Own": "1"}, Body: []byte("own"), Status: status}})
 		upstream := serve(t, func(w http.ResponseWriter, r *http.Request) {
-			same(t, 0, status)
+			expect.Equal(t, 0, status)
 			fixed("application/json", resultBody)(w, r)
 		})
 		url := proxy(t, gateway.Options{Upstream: upstream, Hooks: append([]gateway.Hook{first}, gateway.AllEvents(later, nil)...)})
-		same(t, want.answer, post(t, url, callBody, nil))
-		same(t, want.later, eventsOf(seen()))
+		expect.Equal(t, want.answer, post(t, url, callBody, nil))
+		expect.Equal(t, want.later, eventsOf(seen()))
 	}
 }
 
@@ -95,10 +96,10 @@ func TestWhichRequestsFireEvents(t *testing.T) {
 		resultBody: nil,
 		`[]`:       nil,
 	} {
-		same(t, body, post(t, url, body, nil).Body)
-		same(t, want, eventsOf(seen()))
+		expect.Equal(t, body, post(t, url, body, nil).Body)
+		expect.Equal(t, want, eventsOf(seen()))
 	}
-	same(t, http.StatusBadRequest, post(t, url, callBody+"x", nil).Status)
+	expect.Equal(t, http.StatusBadRequest, post(t, url, callBody+"x", nil).Status)
 }
 
 func TestAnUpstreamErrorPageGoesThroughTheHooks(t *testing.T) {
@@ -108,14 +109,14 @@ func TestAnUpstreamErrorPageGoesThroughTheHooks(t *testing.T) {
 		http.Error(w, r.URL.RequestURI(), http.StatusUnauthorized)
 	})
 	got := post(t, proxy(t, gateway.Options{Upstream: upstream + "/v1/mcp?a=1", Hooks: gateway.AllEvents(hook, nil)})+"/any?b=2", callBody, nil)
-	same(t, "401 Bearer /v1/mcp?a=1&b=2\n", fmt.Sprint(got.Status, " ", got.Header.Get("WWW-Authenticate"), " ", got.Body))
-	same(t, 401, seen()[1].Response.Status)
+	expect.Equal(t, "401 Bearer /v1/mcp?a=1&b=2\n", fmt.Sprint(got.Status, " ", got.Header.Get("WWW-Authenticate"), " ", got.Body))
+	expect.Equal(t, 401, seen()[1].Response.Status)
 }
 
 func TestAnUnreachableUpstreamIs502(t *testing.T) {
 	url := proxy(t, gateway.Options{Upstream: "http://gone", Transport: gateway.InMemory(nil)})
 	for _, body := range []string{callBody, `{"method":"ping"}`} {
-		same(t, http.StatusBadGateway, post(t, url, body, nil).Status)
+		expect.Equal(t, http.StatusBadGateway, post(t, url, body, nil).Status)
 	}
 }
 
@@ -126,7 +127,7 @@ func TestAMalformedResponseIsNotQuoted(t *testing.T) {
 		defer conn.Close()
 		_, _ = io.WriteString(conn, "13812345678\r\n\r\n")
 	})
-	contains(t, post(t, proxy(t, gateway.Options{Upstream: upstream}), callBody, nil).Body, `malformed HTTP response"}}`)
+	expect.Contains(t, post(t, proxy(t, gateway.Options{Upstream: upstream}), callBody, nil).Body, `malformed HTTP response"}}`)
 }
 
 func TestEventStreams(t *testing.T) {
@@ -150,9 +151,9 @@ func TestEventStreams(t *testing.T) {
 				fixed("text/event-stream", zipped.String())(w, r)
 			}} {
 				got := post(t, proxy(t, gateway.Options{Upstream: serve(t, upstream)}), c.request, nil)
-				same(t, c.want, got.Body)
-				same(t, http.Header{"Content-Type": {"application/json"}}, got.Header)
-				same(t, c.stream, post(t, proxy(t, gateway.Options{Upstream: serve(t, upstream), RawSSE: true}), c.request, nil).Body)
+				expect.Equal(t, c.want, got.Body)
+				expect.Equal(t, http.Header{"Content-Type": {"application/json"}}, got.Header)
+				expect.Equal(t, c.stream, post(t, proxy(t, gateway.Options{Upstream: serve(t, upstream), RawSSE: true}), c.request, nil).Body)
 			}
 		})
 	}
@@ -179,8 +180,8 @@ func TestOtherTrafficStreamsLive(t *testing.T) {
 			}
 			line, _ := bufio.NewReader(resp.Body).ReadString('\n')
 			resp.Body.Close()
-			same(t, method+body+"\n", line)
+			expect.Equal(t, method+body+"\n", line)
 		}
 	}
-	same(t, nil, seen())
+	expect.Equal(t, nil, seen())
 }

@@ -17,6 +17,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/mcphook/mcphook/internal/expect"
 	"github.com/mcphook/mcphook/internal/gateway"
 	"github.com/mcphook/mcphook/internal/orderdesk"
 )
@@ -60,23 +61,23 @@ func testFourEvents(t *testing.T, era, framing string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	same(t, "Find an order by its ID.", list.Tools[0].Description)
+	expect.Equal(t, "Find an order by its ID.", list.Tools[0].Description)
 	result, err := session.CallTool(t.Context(), getOrder("ORDER-ALIAS"))
 	if err != nil {
 		t.Fatal(err)
 	}
 	text, _ := json.Marshal(result)
-	same(t, 2, bytes.Count(text, []byte("hidden")))
+	expect.Equal(t, 2, bytes.Count(text, []byte("hidden")))
 
 	payloads := seen()
-	same(t, []string{"PRE_LIST_TOOLS", "POST_LIST_TOOLS", "PRE_CALL_TOOL", "POST_CALL_TOOL"}, eventsOf(payloads))
+	expect.Equal(t, []string{"PRE_LIST_TOOLS", "POST_LIST_TOOLS", "PRE_CALL_TOOL", "POST_CALL_TOOL"}, eventsOf(payloads))
 	pre, last := payloads[2], payloads[3]
-	same(t, side{}, pre.Response)
-	same(t, "shop cn-beijing 200", fmt.Sprint(last.Toolname, " ", last.Region, " ", last.Response.Status))
-	same(t, framing != "raw SSE", json.Valid(last.Response.Body))
-	contains(t, string(last.Request.Body), "ORDER-1001")
+	expect.Equal(t, side{}, pre.Response)
+	expect.Equal(t, "shop cn-beijing 200", fmt.Sprint(last.Toolname, " ", last.Region, " ", last.Response.Status))
+	expect.Equal(t, framing != "raw SSE", json.Valid(last.Response.Body))
+	expect.Contains(t, string(last.Request.Body), "ORDER-1001")
 
-	same(t, 4, strings.Count(log.String(), "\n"))
+	expect.Equal(t, 4, strings.Count(log.String(), "\n"))
 	if strings.Contains(log.String(), "ORDER") || strings.Contains(log.String(), "13812345678") {
 		t.Errorf("a payload value is in the log:\n%s", &log)
 	}
@@ -117,10 +118,10 @@ func TestAFailedHookFailsTheCall(t *testing.T) {
 				}
 				got := post(t, url, strings.Replace(callBody, "get_order", "leak", 1),
 					header{"Content-Type": "application/json", "Accept": "application/json, text/event-stream"})
-				same(t, http.StatusBadGateway, got.Status)
-				contains(t, got.Body, reason)
-				same(t, false, strings.Contains(got.Body, "13812345678"))
-				same(t, wantRuns, runs.Load())
+				expect.Equal(t, http.StatusBadGateway, got.Status)
+				expect.Contains(t, got.Body, reason)
+				expect.Equal(t, false, strings.Contains(got.Body, "13812345678"))
+				expect.Equal(t, wantRuns, runs.Load())
 			})
 		}
 	}
@@ -141,8 +142,8 @@ func TestAServersQuestionFailsAtOnce(t *testing.T) {
 			},
 		})
 		_, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: "ask"})
-		contains(t, fmt.Sprint(err), "would deadlock")
-		contains(t, fmt.Sprint(<-released), "would deadlock")
+		expect.Contains(t, fmt.Sprint(err), "would deadlock")
+		expect.Contains(t, fmt.Sprint(<-released), "would deadlock")
 		if _, err := session.CallTool(t.Context(), getOrder("ORDER-1001")); err != nil {
 			t.Errorf("the next call: %v", err)
 		}
@@ -162,5 +163,5 @@ func TestNotificationsReachARealClientLive(t *testing.T) {
 	if err := session.Ping(t.Context(), nil); err != nil {
 		t.Error(err)
 	}
-	same(t, nil, seen())
+	expect.Equal(t, nil, seen())
 }

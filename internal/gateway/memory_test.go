@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/mcphook/mcphook/internal/expect"
 	"github.com/mcphook/mcphook/internal/gateway"
 	"github.com/mcphook/mcphook/internal/orderdesk"
 )
@@ -24,6 +25,6 @@ func TestInMemory(t *testing.T) {
 			hook.Timeout = time.Millisecond
 		}
 		url := proxy(t, gateway.Options{Upstream: "http://server/mcp", Hooks: []gateway.Hook{hook}, Transport: transport})
-		contains(t, post(t, url, listBody, header{"Content-Type": "application/json", "Accept": "application/json, text/event-stream"}).Body, want)
+		expect.Contains(t, post(t, url, listBody, header{"Content-Type": "application/json", "Accept": "application/json, text/event-stream"}).Body, want)
 	}
 }

@@ -1,12 +1,11 @@
 package playground
 
 import (
-	"net"
 	"net/http"
-	"net/url"
-	"strings"
 
 	"github.com/labstack/echo/v4"
+
+	"github.com/mcphook/mcphook/internal/loopback"
 )
 
 var securityHeaders = map[string]string{
@@ -26,7 +25,7 @@ func guard(next echo.HandlerFunc) echo.HandlerFunc {
 			c.Response().Header().Set(name, value)
 		}
 		host, origin := c.Request().Host, c.Request().Header.Get("Origin")
-		if name := (&url.URL{Host: host}).Hostname(); !strings.EqualFold(name, "localhost") && !net.ParseIP(name).IsLoopback() {
+		if !loopback.IsHost(host) {
 			return echo.NewHTTPError(http.StatusForbidden, "open the playground as localhost or by a loopback address")
 		}
 		if origin != "" && origin != "http://"+host {

@@ -3,7 +3,6 @@ package playground
 import (
 	"context"
 	"errors"
-	"slices"
 	"strings"
 
 	"github.com/mcphook/mcphook/internal/policy"
@@ -73,7 +72,9 @@ func (v *preview) mask(ctx context.Context, request previewRequest, env rulesfil
 	if err != nil {
 		return err
 	}
-	v.Idle = idleRules(p.File, masked)
+	for _, rule := range masked.Idle(p.File) {
+		v.Idle = append(v.Idle, note{rule.Line, rule.Text})
+	}
 	p.File.Blocks = append(p.File.Blocks, &rulesfile.Block{Mask: []rulesfile.Entry{keepTheRest}})
 	explained, err := trial.Mask(ctx, p, call, sample, true)
 	if err != nil {
@@ -81,19 +82,4 @@ func (v *preview) mask(ctx context.Context, request previewRequest, env rulesfil
 	}
 	v.Result = newResult(p.File, sample.Form, string(masked.Output), explained.Changes, request.Limit)
 	return nil
-}
-
-func idleRules(file *rulesfile.File, masked trial.Masked) (idle []note) {
-	for _, b := range file.Blocks {
-		var scope string
-		if b.Tools != nil || b.Servers != nil || b.Caller != nil {
-			scope = " (its block is for some tools, servers or callers only)"
-		}
-		for _, e := range b.Mask {
-			if !masked.Used(e.Written) {
-				idle = append(idle, note{e.Written.Line, e.Written.Text + scope})
-			}
-		}
-	}
-	return slices.Compact(idle)
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/mcphook/mcphook/internal/expect"
 )
 
 const forbidden = "not available to you"
@@ -35,8 +37,8 @@ func TestBlocksContributeInOrder(t *testing.T) {
 		`{mask: [{key: phone, with: phone}]}`,
 		`{mask: [{path: $, with: redact}]}`)
 	data := `{"phone":"13812345678","note":"x"}`
-	same(t, `{"phone":"13812345678","note":"***"}`, h.masked(call("get", "", "X-Role", "admin"), data))
-	same(t, `{"phone":"138****5678","note":"***"}`, h.masked(call("get", ""), data))
+	expect.Equal(t, `{"phone":"13812345678","note":"***"}`, h.masked(call("get", "", "X-Role", "admin"), data))
+	expect.Equal(t, `{"phone":"138****5678","note":"***"}`, h.masked(call("get", ""), data))
 }
 
 func TestAllowAndDenyHideAndRefuseAlike(t *testing.T) {
@@ -54,17 +56,17 @@ func TestAllowAndDenyHideAndRefuseAlike(t *testing.T) {
 		{"", "admin", "send"},
 	} {
 		h := h.on(c.server)
-		same(t, c.want, h.listed(list("X-Role", c.role), tools...))
+		expect.Equal(t, c.want, h.listed(list("X-Role", c.role), tools...))
 		var callable []string
 		for _, tool := range tools {
 			if refusal := h.refusal(call(tool, "", "X-Role", c.role)); refusal == "" {
 				callable = append(callable, tool)
 			} else {
-				contains(t, refusal, forbidden)
-				contains(t, refusal, `"isError":true`)
+				expect.Contains(t, refusal, forbidden)
+				expect.Contains(t, refusal, `"isError":true`)
 			}
 		}
-		same(t, c.want, strings.Join(callable, " "))
+		expect.Equal(t, c.want, strings.Join(callable, " "))
 	}
 }
 
@@ -72,9 +74,9 @@ func TestPagesKeepTheirCursors(t *testing.T) {
 	h := serve(t, `{deny: ["delete_*"]}`)
 	page := request(`{"jsonrpc":"2.0","id":1,"method":"tools/list","params":{"cursor":"page-1"}}`)
 	upstream, _ := h.pre("PRE_LIST_TOOLS", page)
-	same(t, page, upstream)
-	same(t, listReply("a", "b"), string(h.post("POST_LIST_TOOLS", page, listReply("a", "delete_a", "b")).Body))
-	same(t, listReply(), string(h.post("POST_LIST_TOOLS", page, listReply("delete_a")).Body))
+	expect.Equal(t, page, upstream)
+	expect.Equal(t, listReply("a", "b"), string(h.post("POST_LIST_TOOLS", page, listReply("a", "delete_a", "b")).Body))
+	expect.Equal(t, listReply(), string(h.post("POST_LIST_TOOLS", page, listReply("delete_a")).Body))
 }
 
 func TestAListThatDependsOnTheCallerIsPrivate(t *testing.T) {
@@ -107,7 +109,7 @@ func TestABatchCannotCarryADeniedCall(t *testing.T) {
 				t.Errorf("%s let through %s", name, body)
 			}
 			upstream, _ := h.pre(name, request(body, "X-Role", "admin"))
-			same(t, request(body), upstream)
+			expect.Equal(t, request(body), upstream)
 		}
 	}
 }
@@ -115,11 +117,11 @@ func TestABatchCannotCarryADeniedCall(t *testing.T) {
 func TestEachCallInABatchGetsItsOwnRules(t *testing.T) {
 	h := serve(t, `{tools: [b], arguments: {tenant: acme}, mask: [{key: x, with: redact}]}`)
 	r := request(batch(callBody(1, "a", ""), callBody(2, "b", "")))
-	same(t, `[{},{"tenant":"acme"}]`, h.passed(r).get("#.params.arguments").Raw)
+	expect.Equal(t, `[{},{"tenant":"acme"}]`, h.passed(r).get("#.params.arguments").Raw)
 	answer := func(id int, x string) string {
 		return fmt.Sprintf(`{"jsonrpc":"2.0","id":%d,"result":{"structuredContent":{"x":%q}}}`, id, x)
 	}
-	same(t, batch(answer(2, "***"), answer(1, "a")), string(h.post("POST_CALL_TOOL", r, batch(answer(2, "b"), answer(1, "a"))).Body))
+	expect.Equal(t, batch(answer(2, "***"), answer(1, "a")), string(h.post("POST_CALL_TOOL", r, batch(answer(2, "b"), answer(1, "a"))).Body))
 }
 
 func TestToolsStayHiddenWhenTheCallersHeaderIsRewritten(t *testing.T) {
@@ -130,28 +132,28 @@ func TestToolsStayHiddenWhenTheCallersHeaderIsRewritten(t *testing.T) {
 	for credential, want := range map[string]string{"Bearer guest": "get", "Bearer admin": "get send wipe"} {
 		original := list("Authorization", credential)
 		rewritten, _ := h.pre("PRE_LIST_TOOLS", original)
-		same(t, want, h.listed(original, "get", "send", "wipe"))
-		same(t, want, h.listed(rewritten, "get", "send", "wipe"))
+		expect.Equal(t, want, h.listed(original, "get", "send", "wipe"))
+		expect.Equal(t, want, h.listed(rewritten, "get", "send", "wipe"))
 	}
 }
 
 func TestACallerHeaderWithSeveralValuesIsRefused(t *testing.T) {
 	h := serve(t, `{caller: {X-Role: guest}, mask: [{key: a, with: redact}]}`, `{caller: {X-Groups: "*sales*"}, deny: [wipe]}`)
 	for _, r := range []side{call("get", "", "X-Role", "admin, guest"), call("get", "", "X-Role", "admin", "x-role", "guest")} {
-		contains(t, h.refusal(r), "X-Role header has several values")
-		same(t, "", h.masked(r, `{"a":"x"}`))
+		expect.Contains(t, h.refusal(r), "X-Role header has several values")
+		expect.Equal(t, "", h.masked(r, `{"a":"x"}`))
 	}
-	same(t, "", h.refusal(call("get", "", "X-Role", "admin, owner", "X-Groups", "hr, sales")))
-	contains(t, h.refusal(call("wipe", "", "X-Groups", "hr, sales")), forbidden)
+	expect.Equal(t, "", h.refusal(call("get", "", "X-Role", "admin, owner", "X-Groups", "hr, sales")))
+	expect.Contains(t, h.refusal(call("wipe", "", "X-Groups", "hr, sales")), forbidden)
 }
 
 func TestArgumentsAreSet(t *testing.T) {
 	h := serve(t, `{arguments: {tenant: other, limit: 10}}`, `{arguments: {tenant: acme, a.b: [true, "01"]}}`)
 	upstream := h.passed(call("get", `{"price":10.50,"tenant":"x","TENANT":"y"}`, "Mcp-Param-Tenant", "x"))
-	same(t, `{"price":10.50,"tenant":"acme","limit":10,"a.b":[true,"01"]}`, upstream.get("params.arguments").Raw)
-	same(t, "acme", upstream.Headers["Mcp-Param-Tenant"])
+	expect.Equal(t, `{"price":10.50,"tenant":"acme","limit":10,"a.b":[true,"01"]}`, upstream.get("params.arguments").Raw)
+	expect.Equal(t, "acme", upstream.Headers["Mcp-Param-Tenant"])
 	bare := request(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"get"}}`)
-	same(t, "acme", h.passed(bare).get("params.arguments.tenant").Str)
+	expect.Equal(t, "acme", h.passed(bare).get("params.arguments.tenant").Str)
 }
 
 func TestHeadersAreEditedInListingAndCalling(t *testing.T) {
@@ -171,8 +173,8 @@ func TestHeadersAreEditedInListingAndCalling(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			listing, _ := c.hook.pre("PRE_LIST_TOOLS", list(sent...))
-			same(t, c.listing, listing.Headers)
-			same(t, c.calling, c.hook.passed(call("send", "", sent...)).Headers)
+			expect.Equal(t, c.listing, listing.Headers)
+			expect.Equal(t, c.calling, c.hook.passed(call("send", "", sent...)).Headers)
 		})
 	}
 }

@@ -94,7 +94,7 @@ func (p *Policy) restore(ctx context.Context, e *sdk.PreCallTool, plan *plan) er
 // PostCallTool masks the result and adds the audit ID.
 func (p *Policy) PostCallTool(ctx context.Context, e *sdk.PostCallTool) error {
 	id := p.auditID(e.Body())
-	RecordOf(ctx).AuditID = id
+	recordOf(ctx).AuditID = id
 	masks, err := p.resultMasks(ctx, e)
 	if err != nil {
 		return err

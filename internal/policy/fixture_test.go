@@ -10,9 +10,9 @@ import (
 	"strings"
 	"testing"
 
-	gocmp "github.com/google/go-cmp/cmp"
 	"github.com/tidwall/gjson"
 
+	"github.com/mcphook/mcphook/internal/expect"
 	"github.com/mcphook/mcphook/internal/policy"
 	"github.com/mcphook/mcphook/internal/rulesfile"
 	"github.com/mcphook/mcphook/maskers"
@@ -60,7 +60,7 @@ type hook struct {
 func env(t *testing.T) rulesfile.Env {
 	t.Helper()
 	keys, err := maskers.ParseKeys(strings.Repeat("k", 32))
-	must(t, err)
+	expect.OK(t, err)
 	return rulesfile.Env{Keys: keys, Lookup: func(name string) (string, bool) {
 		value, ok := map[string]string{"SMS_TOKEN": "s3cret"}[name]
 		return value, ok
@@ -84,9 +84,9 @@ func file(audit string, blocks ...string) string {
 func serveFile(t *testing.T, rules string, env rulesfile.Env) hook {
 	t.Helper()
 	p, err := load(rules, env)
-	must(t, err)
+	expect.OK(t, err)
 	handler, err := sdk.NewHandler(sdk.Options{AllowAnonymous: true}, p.Hook())
-	must(t, err)
+	expect.OK(t, err)
 	return hook{t, handler, "shop"}
 }
 
@@ -98,12 +98,12 @@ func (h hook) on(server string) hook {
 func (h hook) send(name string, request, response side) event {
 	h.t.Helper()
 	payload, err := json.Marshal(event{name, h.server, request, response})
-	must(h.t, err)
+	expect.OK(h.t, err)
 	w, ctx := httptest.NewRecorder(), policy.WithRecord(h.t.Context(), &policy.Record{})
 	h.handler.ServeHTTP(w, httptest.NewRequestWithContext(ctx, http.MethodPost, "/hook", bytes.NewReader(payload)))
-	same(h.t, http.StatusOK, w.Code)
+	expect.Equal(h.t, http.StatusOK, w.Code)
 	var reply event
-	must(h.t, json.Unmarshal(w.Body.Bytes(), &reply))
+	expect.OK(h.t, json.Unmarshal(w.Body.Bytes(), &reply))
 	return reply
 }
 
@@ -121,7 +121,7 @@ func (h hook) pre(name string, request side) (upstream side, refusal string) {
 func (h hook) passed(request side) side {
 	h.t.Helper()
 	upstream, refusal := h.pre("PRE_CALL_TOOL", request)
-	same(h.t, "", refusal)
+	expect.Equal(h.t, "", refusal)
 	return upstream
 }
 
@@ -189,25 +189,4 @@ func listReply(names ...string) string {
 		tools = append(tools, `{"name":"`+name+`","inputSchema":{"type":"object"}}`)
 	}
 	return reply(`{"tools":` + batch(tools...) + `,"nextCursor":"page-2","cacheScope":"public"}`)
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func same[T any](t *testing.T, want, got T) {
-	t.Helper()
-	if diff := gocmp.Diff(want, got); diff != "" {
-		t.Errorf("(-want +got):\n%s", diff)
-	}
-}
-
-func contains(t *testing.T, text, part string) {
-	t.Helper()
-	if !strings.Contains(text, part) {
-		t.Errorf("%q is not in %q", part, text)
-	}
 }

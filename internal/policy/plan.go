@@ -99,7 +99,7 @@ func (m masking) withEchoes(keys *maskers.Keys, tokens []string) masking {
 }
 
 func (m masking) Rewrite(ctx context.Context, docs [][]byte) ([][]byte, error) {
-	record := RecordOf(ctx)
+	record := recordOf(ctx)
 	report := engine.Report{Explain: record.Explain}
 	masked, err := m.set.Rewrite(engine.WithReport(ctx, &report), docs)
 	record.Hits = slices.Grow(record.Hits, min(len(report.Hits), 8))

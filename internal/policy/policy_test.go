@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/mcphook/mcphook/internal/expect"
 )
 
 func TestUnsafeFilesDoNotLoad(t *testing.T) {
@@ -19,10 +21,10 @@ func TestUnsafeFilesDoNotLoad(t *testing.T) {
 		`{tools: [send], restore: [$.to]}`:                "userhook keygen",
 	} {
 		_, err := load(file("none", block), keyless)
-		contains(t, fmt.Sprint(err), want)
+		expect.Contains(t, fmt.Sprint(err), want)
 	}
 	_, err := load(file("none", `{restore: [$.to]}`), env(t))
-	contains(t, fmt.Sprint(err), "add tools")
+	expect.Contains(t, fmt.Sprint(err), "add tools")
 }
 
 func TestEvents(t *testing.T) {
@@ -40,7 +42,7 @@ func TestEvents(t *testing.T) {
 		{"none", `{caller: {A: b}, headers: {remove: [Cookie]}}`, "PRE_LIST POST_LIST PRE_CALL"},
 	} {
 		p, err := load(file(c.audit, c.block), env(t))
-		must(t, err)
+		expect.OK(t, err)
 		if got := strings.NewReplacer("_TOOLS", "", "_TOOL", "").Replace(strings.Join(p.Events(), " ")); got != c.want {
 			t.Errorf("%+v: got %s", c, got)
 		}
@@ -59,35 +61,35 @@ func TestWhereTheAuditIDGoes(t *testing.T) {
 		"none": {`{"a":"***"}`, ""},
 	} {
 		got := serveFile(t, file(audit, redactA), keyless).post("POST_CALL_TOOL", call("get", ""), body)
-		same(t, want[0], got.get("result.structuredContent").Raw)
-		same(t, want[0], got.get("result.content.0.text").Str)
-		same(t, want[1], got.get("result._meta.audit_id").Str)
+		expect.Equal(t, want[0], got.get("result.structuredContent").Raw)
+		expect.Equal(t, want[0], got.get("result.content.0.text").Str)
+		expect.Equal(t, want[1], got.get("result._meta.audit_id").Str)
 	}
 }
 
 func TestAnUpstreamsAuditIDIsKept(t *testing.T) {
 	h, body := serveFile(t, file("data", redactA), env(t)), dataReply(`{"audit_id":"theirs"}`)
 	got := h.post("POST_CALL_TOOL", call("get", ""), body)
-	same(t, `{"audit_id":"theirs"}`, got.get("result.structuredContent").Raw)
-	same(t, `{"audit_id":"theirs"}`, got.get("result.content.0.text").Str)
-	same(t, env(t).Keys.AuditID([]byte(body)), got.get("result._meta.audit_id").Str)
+	expect.Equal(t, `{"audit_id":"theirs"}`, got.get("result.structuredContent").Raw)
+	expect.Equal(t, `{"audit_id":"theirs"}`, got.get("result.content.0.text").Str)
+	expect.Equal(t, env(t).Keys.AuditID([]byte(body)), got.get("result._meta.audit_id").Str)
 
 	inMeta := reply(`{"content":[],"_meta":{"audit_id":"theirs"}}`)
-	same(t, inMeta, string(h.post("POST_CALL_TOOL", call("get", ""), inMeta).Body))
+	expect.Equal(t, inMeta, string(h.post("POST_CALL_TOOL", call("get", ""), inMeta).Body))
 }
 
 func TestAMissingToolnameRestrictsButDoesNotGrant(t *testing.T) {
 	data := `{"phone":"13812345678"}`
 	only := serve(t, `{server: shop, arguments: {tenant: a}, mask: [{key: phone, with: phone}]}`).on("")
-	same(t, `{"phone":"138****5678"}`, only.masked(call("get", ""), data))
-	same(t, `{"tenant":"a"}`, only.passed(call("get", "")).get("params.arguments").Raw)
+	expect.Equal(t, `{"phone":"138****5678"}`, only.masked(call("get", ""), data))
+	expect.Equal(t, `{"tenant":"a"}`, only.passed(call("get", "")).get("params.arguments").Raw)
 
 	two := serve(t, `{server: shop, arguments: {tenant: a}}`, `{server: bank, arguments: {tenant: b}}`).on("")
-	contains(t, two.refusal(call("get", "")), `"isError":true`)
+	expect.Contains(t, two.refusal(call("get", "")), `"isError":true`)
 
 	restoring := serve(t, `{server: shop, tools: [send], restore: [$.to]}`).on("")
 	sent := call("send", `{"to":"`+token(t, `"13812345678"`)+`"}`)
-	same(t, sent, restoring.passed(sent))
+	expect.Equal(t, sent, restoring.passed(sent))
 }
 
 func TestABlockThatMayNotApplyShowsNoMoreThanTheRest(t *testing.T) {
@@ -95,24 +97,24 @@ func TestABlockThatMayNotApplyShowsNoMoreThanTheRest(t *testing.T) {
 	for scope, request := range map[string]side{`server: shop`: call("get", ""), `tools: [get]`: {}, `caller: {X-Role: admin}`: noHeaders} {
 		for _, mask := range []string{"keep", "phone"} {
 			h := serve(t, `{`+scope+`, mask: [{key: a, with: `+mask+`}, {key: b, with: redact}, {find: repeated}]}`, redactA).on("")
-			same(t, `{"a":"***","b":"***","c":"x"}`, h.masked(request, `{"a":"13812345678","b":"x","c":"x"}`))
+			expect.Equal(t, `{"a":"***","b":"***","c":"x"}`, h.masked(request, `{"a":"13812345678","b":"x","c":"x"}`))
 		}
 	}
 }
 
 func TestAMissingRequest(t *testing.T) {
 	h := serve(t, `{caller: {X-Role: guest}, deny: [wipe]}`, `{tools: [get], caller: {X-Role: guest}, mask: [{key: phone, with: phone}]}`)
-	same(t, `{"phone":"138****5678"}`, h.masked(side{}, `{"phone":"13812345678"}`))
-	same(t, "get", h.listed(side{}, "get", "wipe"))
+	expect.Equal(t, `{"phone":"138****5678"}`, h.masked(side{}, `{"phone":"13812345678"}`))
+	expect.Equal(t, "get", h.listed(side{}, "get", "wipe"))
 
 	// Nothing tells which values were restored.
 	got := serve(t, restoreTo).post("POST_CALL_TOOL", side{}, dataReply(`{"sent":"13812345678"}`))
-	same(t, true, got.get("result.isError").Bool())
-	same(t, false, strings.Contains(string(got.Body), phone))
+	expect.Equal(t, true, got.get("result.isError").Bool())
+	expect.Equal(t, false, strings.Contains(string(got.Body), phone))
 }
 
 func TestAListsErrorIsMasked(t *testing.T) {
 	got := serve(t, `{mask: [{find: phone, with: phone}]}`).post("POST_LIST_TOOLS", list(),
 		`{"jsonrpc":"2.0","id":1,"error":{"code":-1,"message":"ask 13812345678"}}`)
-	same(t, "ask 138****5678", got.get("error.message").Str)
+	expect.Equal(t, "ask 138****5678", got.get("error.message").Str)
 }

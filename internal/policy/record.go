@@ -51,8 +51,8 @@ func WithRecord(ctx context.Context, r *Record) context.Context {
 	return context.WithValue(ctx, payloadKey{}, &payload{record: r})
 }
 
-// RecordOf returns the Record that ctx carries, or a spare one.
-func RecordOf(ctx context.Context) *Record { return payloadOf(ctx).record }
+// recordOf returns the Record that ctx carries, or a spare one.
+func recordOf(ctx context.Context) *Record { return payloadOf(ctx).record }
 
 func payloadOf(ctx context.Context) *payload {
 	if p, ok := ctx.Value(payloadKey{}).(*payload); ok {
@@ -62,6 +62,6 @@ func payloadOf(ctx context.Context) *payload {
 }
 
 func acted(ctx context.Context, b *rulesfile.Block) {
-	r := RecordOf(ctx)
+	r := recordOf(ctx)
 	r.Hits = append(r.Hits, Hit{b.Source, b.Source, 1})
 }

@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"github.com/mcphook/mcphook/internal/expect"
 )
 
 const strict = `{"type":"object","additionalProperties":false,"properties":{` +
@@ -20,12 +22,12 @@ func (h hook) schemas(tool string) (input, output string) {
 func accepts(t *testing.T, want bool, schema, instance string) {
 	t.Helper()
 	parsed, err := jsonschema.UnmarshalJSON(strings.NewReader(`[` + schema + `,` + instance + `]`))
-	must(t, err)
+	expect.OK(t, err)
 	both, _ := parsed.([]any)
 	compiler := jsonschema.NewCompiler()
-	must(t, compiler.AddResource("mem:schema", both[0]))
+	expect.OK(t, compiler.AddResource("mem:schema", both[0]))
 	compiled, err := compiler.Compile("mem:schema")
-	must(t, err)
+	expect.OK(t, err)
 	if err := compiled.Validate(both[1]); (err == nil) != want {
 		t.Errorf("%s under %s: %v", instance, schema, err)
 	}
@@ -36,7 +38,7 @@ func TestOutputSchemasFitWhatEachToolGets(t *testing.T) {
 	for _, audit := range []string{"data", "meta", "none"} {
 		h := serveFile(t, file(audit, block), env(t))
 		input, output := h.schemas("get")
-		same(t, strict, input)
+		expect.Equal(t, strict, input)
 		accepts(t, false, strict, h.masked(call("get", ""), data))
 		accepts(t, true, output, h.masked(call("get", ""), data))
 		accepts(t, false, output, `{"count":"1"}`)
@@ -44,7 +46,7 @@ func TestOutputSchemasFitWhatEachToolGets(t *testing.T) {
 
 		_, output = h.schemas("other")
 		accepts(t, true, output, h.masked(call("other", ""), data))
-		same(t, audit != "data", output == strict)
+		expect.Equal(t, audit != "data", output == strict)
 	}
 }
 
@@ -58,5 +60,5 @@ func TestARestoringToolsSchemasAdmitTokens(t *testing.T) {
 	accepts(t, true, output, h.masked(call("send", arguments), `{"to":13812345678,"cc":["13812345678"]}`))
 
 	input, output = h.schemas("other")
-	same(t, [2]string{strict, strict}, [2]string{input, output})
+	expect.Equal(t, [2]string{strict, strict}, [2]string{input, output})
 }

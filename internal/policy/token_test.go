@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/mcphook/mcphook/internal/expect"
 )
 
 const restoreTo = `{tools: [send], restore: [$.to, "$.cc[*]"]}`
@@ -30,7 +32,7 @@ func TestTokensAndHashesAreStable(t *testing.T) {
 			return gjson.Parse(h.masked(call("get", ""), `["13812345678","13812345679"]`)).Array()
 		}
 		first, second := masked(), masked()
-		same(t, first[0].Str, second[0].Str)
+		expect.Equal(t, first[0].Str, second[0].Str)
 		if first[0].Str == first[1].Str || !regexp.MustCompile(shape).MatchString(first[0].Str) {
 			t.Errorf("%s gave %v", mask, first)
 		}
@@ -46,24 +48,24 @@ func TestTokensAreRestoredOnlyWhereNamed(t *testing.T) {
 		`{"cc":["<text>","x"],"bcc":{"to":"<text>"}}`: `{"cc":["13812345678","x"],"bcc":{"to":"<text>"}}`,
 		`{"to":"13900000000","text":"tok1_broken9"}`:  `{"to":"13900000000","text":"tok1_broken9"}`,
 	} {
-		same(t, fill(want), h.passed(call("send", fill(sent))).get("params.arguments").Raw)
+		expect.Equal(t, fill(want), h.passed(call("send", fill(sent))).get("params.arguments").Raw)
 	}
 	for _, untouched := range []side{call("search", fill(`{"to":"<text>"}`)), call("send", fill(`{"text":"<text>"}`))} {
-		same(t, untouched, h.passed(untouched))
+		expect.Equal(t, untouched, h.passed(untouched))
 	}
 }
 
 func TestABadTokenRefusesTheCall(t *testing.T) {
 	h, good := serve(t, restoreTo), token(t, phone)
 	for _, bad := range []string{good[:10] + good[11:], good[:10] + good[11:12] + good[10:11] + good[12:], good[:len(good)-1], "tok2_" + good[5:], "call " + good[:20]} {
-		contains(t, h.refusal(call("send", `{"to":"`+bad+`"}`)), "Copy it exactly")
+		expect.Contains(t, h.refusal(call("send", `{"to":"`+bad+`"}`)), "Copy it exactly")
 	}
 }
 
 func TestAMirroredHeaderFollowsItsArgument(t *testing.T) {
 	name := token(t, `"张三"`)
 	upstream := serve(t, restoreTo).passed(call("send", fmt.Sprintf(`{"to":%q,"text":%[1]q}`, name), "Mcp-Param-To", name, "Mcp-Param-Text", name))
-	same(t, request("", "Mcp-Param-To", "=?base64?5byg5LiJ?=", "Mcp-Param-Text", name).Headers, upstream.Headers)
+	expect.Equal(t, request("", "Mcp-Param-To", "=?base64?5byg5LiJ?=", "Mcp-Param-Text", name).Headers, upstream.Headers)
 }
 
 func TestEchoesGoBackAsTokens(t *testing.T) {
@@ -75,11 +77,11 @@ func TestEchoesGoBackAsTokens(t *testing.T) {
 	for _, h := range []hook{serve(t, restoreTo), serve(t, `{mask: [{key: sent, with: keep}, {use: builtin}]}`, restoreTo)} {
 		for _, original := range []side{call("send", arguments), request(forged)} {
 			for _, carried := range []side{original, h.passed(original)} {
-				same(t, fill(`{"sent":"<text>","id":"sms<text>x","n":"<text>","<text>":"<name>"}`),
+				expect.Equal(t, fill(`{"sent":"<text>","id":"sms<text>x","n":"<text>","<text>":"<name>"}`),
 					h.masked(carried, `{"sent":"13812345678","id":"sms13812345678x","n":13812345678,"13812345678":"张\"三"}`))
-				same(t, fill(fmt.Sprintf(failure, "<text>", "<name>")),
+				expect.Equal(t, fill(fmt.Sprintf(failure, "<text>", "<name>")),
 					string(h.post("POST_CALL_TOOL", carried, fmt.Sprintf(failure, phone, `\u5f20\"\u4e09`)).Body))
-				same(t, fill("No route to <text>"), string(h.send("POST_CALL_TOOL", carried, side{Body: []byte("No route to " + phone), Status: 500}).Response.Body))
+				expect.Equal(t, fill("No route to <text>"), string(h.send("POST_CALL_TOOL", carried, side{Body: []byte("No route to " + phone), Status: 500}).Response.Body))
 			}
 		}
 	}
@@ -87,23 +89,23 @@ func TestEchoesGoBackAsTokens(t *testing.T) {
 
 func TestANumberEchoedAsAFloatIsHidden(t *testing.T) {
 	got := serve(t, restoreTo).masked(call("send", withTokens(t)(`{"to":"<number>"}`)), `["1.3812345678e+10 is no string"]`)
-	same(t, withTokens(t)(`["<number> is no string"]`), got)
+	expect.Equal(t, withTokens(t)(`["<number> is no string"]`), got)
 }
 
 func TestTheRewrittenRequestListsItsTokens(t *testing.T) {
 	fill := withTokens(t)
-	same(t, fill(`{"mcphook/restored":["<text>"]}`), serve(t, restoreTo).passed(call("send", fill(`{"to":"<text>"}`))).get("params._meta").Raw)
+	expect.Equal(t, fill(`{"mcphook/restored":["<text>"]}`), serve(t, restoreTo).passed(call("send", fill(`{"to":"<text>"}`))).get("params._meta").Raw)
 }
 
 func TestRejectMasked(t *testing.T) {
 	h := serve(t, `{tools: [update], reject_masked: true}`)
 	for _, value := range []string{"138****5678", "call 138****5678 today", "zh***@example.com", "浙江省杭州市****", "张*", "***", "hash_0123456789abcdef"} {
 		arguments := `{"contact":{"values":["` + value + `"]}}`
-		contains(t, h.refusal(call("update", arguments)), "masked value")
+		expect.Contains(t, h.refusal(call("update", arguments)), "masked value")
 		h.passed(call("search", arguments))
 	}
 	for _, value := range []string{phone, "2*3", "**bold**", "*.go", token(t, phone)} {
 		sent := call("update", `{"value":"`+value+`"}`)
-		same(t, sent, h.passed(sent))
+		expect.Equal(t, sent, h.passed(sent))
 	}
 }

@@ -14,16 +14,10 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
+	"github.com/mcphook/mcphook/internal/expect"
 	"github.com/mcphook/mcphook/internal/proptest"
 	"github.com/mcphook/mcphook/maskers"
 )
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 func load(t rapid.TB, text string) *File {
 	t.Helper()
@@ -34,7 +28,7 @@ func load(t rapid.TB, text string) *File {
 	return file
 }
 
-func everything() string { return string(must(os.ReadFile("testdata/everything.yaml"))) }
+func everything() string { return string(expect.Must(os.ReadFile("testdata/everything.yaml"))) }
 
 // meaning leaves out lines and the order of keys, and tries globs on some names.
 func meaning(f *File) (parts []string) {
@@ -55,12 +49,12 @@ func meaning(f *File) (parts []string) {
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
 	clean := everything()
-	asJSON := must(yaml.YAMLToJSON([]byte(clean)))
+	asJSON := expect.Must(yaml.YAMLToJSON([]byte(clean)))
 	for name, text := range map[string]string{
 		"BOM":               "\uFEFF" + clean,
 		"CRLF":              strings.ReplaceAll(clean, "\n", "\r\n"),
 		"CR":                strings.ReplaceAll(clean, "\n", "\r"),
-		"UTF-16":            must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)),
+		"UTF-16":            expect.Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)),
 		"no last newline":   strings.TrimSpace(clean),
 		"trailing spaces":   strings.ReplaceAll(clean, "\n", "  \n"),
 		"comments":          strings.ReplaceAll(clean, "\n", "\n# a [note: 备注\n\n"),
@@ -68,8 +62,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"a string for list": strings.NewReplacer(`["delete_*"]`, "delete_*", "[send_sms]", "send_sms", `["$.to"]`, "$.to", "[Cookie]", "cookie", `["li@example.com"]`, "li@example.com").Replace(clean),
 		"yes":               strings.ReplaceAll(clean, "true", "Yes"),
 		"JSON":              string(asJSON),
-		"JSON with tabs":    string(must(json.MarshalIndent(json.RawMessage(asJSON), "", "\t"))),
-		"block style":       string(must(yaml.JSONToYAML(asJSON))),
+		"JSON with tabs":    string(expect.Must(json.MarshalIndent(json.RawMessage(asJSON), "", "\t"))),
+		"block style":       string(expect.Must(yaml.JSONToYAML(asJSON))),
 	} {
 		if diff := cmp.Diff(meaning(load(t, clean)), meaning(load(t, text))); diff != "" {
 			t.Errorf("%s:\n%s", name, diff)
@@ -104,7 +98,7 @@ func TestValuesKeepTheirText(t *testing.T) {
 func TestVariables(t *testing.T) {
 	env := Offline()
 	env.Lookup = func(string) (string, bool) { return "s3cret${OTHER}\n", true }
-	file := must(Text{"my.yaml", []byte(everything())}.Parse(env))
+	file := expect.Must(Text{"my.yaml", []byte(everything())}.Parse(env))
 	if got := file.Blocks[2].SetHeaders.Get("Authorization"); got != "Bearer s3cret${OTHER}" || !cmp.Equal(file.Variables, []string{"SMS_TOKEN"}) {
 		t.Errorf("got %q from %q", got, file.Variables)
 	}
@@ -121,7 +115,7 @@ func TestLargeFileLoads(t *testing.T) {
 
 func TestBuiltinFileMasksAsMaskersBuiltin(t *testing.T) {
 	var rules []maskers.Rule
-	for _, e := range must(Builtin().Parse(Env{})).Blocks[0].Mask {
+	for _, e := range expect.Must(Builtin().Parse(Env{})).Blocks[0].Mask {
 		rules = append(rules, e.Rule)
 	}
 	names := []string{"password", "id_card", "card_no", "phone", "email", "address", "full_name", "note"}
@@ -133,7 +127,7 @@ func TestBuiltinFileMasksAsMaskersBuiltin(t *testing.T) {
 	maskAll := func(set *maskers.RuleSet) (masked []string) {
 		for _, name := range names {
 			for _, value := range values {
-				masked = append(masked, string(must(set.Apply(t.Context(), fmt.Appendf(nil, `{%q: %q, "text": "see %s"}`, name, value, value)))))
+				masked = append(masked, string(expect.Must(set.Apply(t.Context(), fmt.Appendf(nil, `{%q: %q, "text": "see %s"}`, name, value, value)))))
 			}
 		}
 		return masked
@@ -161,7 +155,7 @@ func jsonValue(depth int) *rapid.Generator[any] {
 func TestPastedJSONKeepsItsValue(t *testing.T) {
 	proptest.Check(t, func(t *rapid.T) {
 		want := jsonValue(3).Draw(t, "value")
-		pasted := must(json.Marshal(want))
+		pasted := expect.Must(json.Marshal(want))
 		var got any
 		if err := json.Unmarshal(load(t, test("want: a\n    result: "+string(pasted))).Tests[0].Result, &got); err != nil || !cmp.Equal(got, want) {
 			t.Fatalf("%s became %#v (%v)", pasted, got, err)

@@ -14,6 +14,7 @@ import (
 	"github.com/tidwall/gjson"
 	"pgregory.net/rapid"
 
+	"github.com/mcphook/mcphook/internal/expect"
 	"github.com/mcphook/mcphook/internal/proptest"
 )
 
@@ -39,7 +40,7 @@ func words() map[string][]string {
 }
 
 func TestSchemaAndReferenceHaveTheLoadersWords(t *testing.T) {
-	schema, reference := must(os.ReadFile(schemaPath)), string(must(os.ReadFile("../../docs/rules.md")))
+	schema, reference := expect.Must(os.ReadFile(schemaPath)), string(expect.Must(os.ReadFile("../../docs/rules.md")))
 	for path, want := range words() {
 		var got []string
 		for _, word := range gjson.GetBytes(schema, path).Array() {
@@ -57,9 +58,9 @@ func TestSchemaAndReferenceHaveTheLoadersWords(t *testing.T) {
 }
 
 func schemaChecker() func(text string) error {
-	schema := must(jsonschema.NewCompiler().Compile(schemaPath))
+	schema := expect.Must(jsonschema.NewCompiler().Compile(schemaPath))
 	return func(text string) error {
-		return schema.Validate(must(jsonschema.UnmarshalJSON(bytes.NewReader(must(yaml.YAMLToJSON([]byte(text)))))))
+		return schema.Validate(expect.Must(jsonschema.UnmarshalJSON(bytes.NewReader(expect.Must(yaml.YAMLToJSON([]byte(text)))))))
 	}
 }
 

@@ -32,11 +32,11 @@ func NewAuditLog(out io.Writer) *AuditLog { return &AuditLog{out: out} }
 // OpenAuditLog appends to the file at path.
 func OpenAuditLog(path string) (*AuditLog, error) {
 	l := &AuditLog{path: path}
-	return l, l.Reopen()
+	return l, l.reopen()
 }
 
-// Reopen starts on whatever file is now at the log's path. If it fails, the old one stays in use.
-func (l *AuditLog) Reopen() error {
+// reopen starts on whatever file is now at the log's path. If it fails, the old one stays in use.
+func (l *AuditLog) reopen() error {
 	if l.path == "" {
 		return nil
 	}

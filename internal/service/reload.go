@@ -29,7 +29,7 @@ func (s *Service) Watch(ctx context.Context, path string, loaded rulesfile.Text,
 		case <-ctx.Done():
 			return
 		case <-hangups:
-			if err := s.audit.Reopen(); err != nil {
+			if err := s.audit.reopen(); err != nil {
 				s.log.Error("cannot reopen the audit log", "error", err)
 			}
 			now = read(path)

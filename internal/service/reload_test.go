@@ -10,26 +10,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/mcphook/mcphook/internal/expect"
 	"github.com/mcphook/mcphook/internal/rulesfile"
 	"github.com/mcphook/mcphook/internal/service"
 	"github.com/mcphook/mcphook/sdk"
 )
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func eventually(t *testing.T, what string, holds func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(30 * time.Second); !holds(); time.Sleep(2 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("it never happened that %s", what)
-		}
-	}
-}
 
 func phoneRule(mask string) []byte {
 	return []byte("rules: {mask: {path: phone, with: " + mask + "}}\n")
@@ -37,7 +22,7 @@ func phoneRule(mask string) []byte {
 
 func watch(t *testing.T, path string, interval time.Duration, audit *service.AuditLog) (running, chan<- os.Signal) {
 	text, err := rulesfile.Read(path)
-	check(t, err)
+	expect.OK(t, err)
 	s, hangups := serve(t, text, sdk.Options{}, audit), make(chan os.Signal)
 	var watching sync.WaitGroup
 	watching.Go(func() { s.Watch(t.Context(), path, text, rulesfile.Env{}, interval, hangups) })
@@ -47,15 +32,15 @@ func watch(t *testing.T, path string, interval time.Duration, audit *service.Aud
 
 func (r running) eventuallyGives(want string) {
 	r.t.Helper()
-	eventually(r.t, "the phone became "+want, func() bool { return strings.Contains(r.mask(`{"phone":"13812345678"}`), `"`+want+`"`) })
+	expect.Eventually(r.t, "the phone became "+want, func() bool { return strings.Contains(r.mask(`{"phone":"13812345678"}`), `"`+want+`"`) })
 }
 
 func TestReload(t *testing.T) {
 	dir := t.TempDir()
 	path, next := filepath.Join(dir, "rules.yaml"), filepath.Join(dir, "next")
 	replace := func(data []byte) {
-		check(t, os.WriteFile(next, data, 0o600))
-		check(t, os.Rename(next, path))
+		expect.OK(t, os.WriteFile(next, data, 0o600))
+		expect.OK(t, os.Rename(next, path))
 	}
 	replace(phoneRule("phone"))
 	s, _ := watch(t, path, 10*time.Millisecond, service.NewAuditLog(io.Discard))
@@ -77,15 +62,15 @@ func TestReload(t *testing.T) {
 		}
 	})
 
-	check(t, os.WriteFile(path, phoneRule("redact"), 0o600))
+	expect.OK(t, os.WriteFile(path, phoneRule("redact"), 0o600))
 	s.eventuallyGives("***")
 	replace(phoneRule("name"))
 	s.eventuallyGives("1*")
 
 	target := filepath.Join(dir, "v2.yaml")
-	check(t, os.WriteFile(target, phoneRule("address"), 0o600))
-	check(t, os.Symlink(target, next))
-	check(t, os.Rename(next, path))
+	expect.OK(t, os.WriteFile(target, phoneRule("address"), 0o600))
+	expect.OK(t, os.Symlink(target, next))
+	expect.OK(t, os.Rename(next, path))
 	s.eventuallyGives("138123****")
 
 	for why, data := range map[string]string{
@@ -94,11 +79,11 @@ func TestReload(t *testing.T) {
 		"there are no rules":    "",
 	} {
 		replace([]byte(data))
-		eventually(t, "the log said "+why, func() bool { return strings.Contains(s.log.String(), why) })
+		expect.Eventually(t, "the log said "+why, func() bool { return strings.Contains(s.log.String(), why) })
 		s.eventuallyGives("138123****")
 	}
-	check(t, os.Remove(path))
-	eventually(t, "the missing file was logged", func() bool { return strings.Contains(s.log.String(), "reading the rules") })
+	expect.OK(t, os.Remove(path))
+	expect.Eventually(t, "the missing file was logged", func() bool { return strings.Contains(s.log.String(), "reading the rules") })
 	replace(phoneRule("phone"))
 	s.eventuallyGives("138****5678")
 }
@@ -106,16 +91,16 @@ func TestReload(t *testing.T) {
 func TestHangupReloadsAndReopensTheAuditLog(t *testing.T) {
 	dir := t.TempDir()
 	path, logPath := filepath.Join(dir, "rules.yaml"), filepath.Join(dir, "audit.jsonl")
-	check(t, os.WriteFile(path, phoneRule("phone"), 0o600))
+	expect.OK(t, os.WriteFile(path, phoneRule("phone"), 0o600))
 	audit, err := service.OpenAuditLog(logPath)
-	check(t, err)
+	expect.OK(t, err)
 	s, hangups := watch(t, path, time.Hour, audit)
 	s.mask(`{}`)
 
-	check(t, os.Rename(logPath, logPath+".1"))
-	check(t, os.WriteFile(path, phoneRule("redact"), 0o600))
+	expect.OK(t, os.Rename(logPath, logPath+".1"))
+	expect.OK(t, os.WriteFile(path, phoneRule("redact"), 0o600))
 	hangups <- syscall.SIGHUP
-	eventually(t, "the reload was logged", func() bool { return strings.Contains(s.log.String(), "reloaded") })
+	expect.Eventually(t, "the reload was logged", func() bool { return strings.Contains(s.log.String(), "reloaded") })
 	if reply := s.mask(`{"phone":1}`); !strings.Contains(reply, `"***"`) {
 		t.Errorf("got %s", reply)
 	}

@@ -7,17 +7,11 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/mcphook/mcphook/internal/expect"
 	"github.com/mcphook/mcphook/internal/policy"
 	"github.com/mcphook/mcphook/internal/rulesfile"
 	"github.com/mcphook/mcphook/internal/trial"
 )
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 var generated = regexp.MustCompile(`(?m)^      - (\{(?:path|key|field).*)$`)
 
@@ -35,8 +29,8 @@ func TestRulesFile(t *testing.T) {
 		"张三的电话: 13812345678":                                                {`{field: phone, with: safe_phone}`},
 		`{"a": {"key": "phone", "value": "13812345678"}, "tel": "5550100"}`: {`{path: "$.tel", with: safe_phone}`, `{field: phone, with: safe_phone}`},
 	} {
-		sample := must(trial.ReadSample(strings.NewReader(text)))
-		file := must(RulesFile(t.Context(), []trial.Sample{sample}))
+		sample := expect.Must(trial.ReadSample(strings.NewReader(text)))
+		file := expect.Must(RulesFile(t.Context(), []trial.Sample{sample}))
 		var got []string
 		for _, line := range generated.FindAllStringSubmatch(file, -1) {
 			got = append(got, line[1])
@@ -45,10 +39,10 @@ func TestRulesFile(t *testing.T) {
 			t.Errorf("%s:\n%s", text, diff)
 		}
 		masked := func(p *policy.Policy) string {
-			return string(must(trial.Mask(t.Context(), p, trial.Call{}, sample, false)).Output)
+			return string(expect.Must(trial.Mask(t.Context(), p, trial.Call{}, sample, false)).Output)
 		}
-		written := must(trial.LoadTested(t.Context(), rulesfile.Text{Data: []byte(file)}, rulesfile.Env{}))
-		if got, want := masked(written), masked(must(policy.Load(rulesfile.Builtin(), rulesfile.Env{}))); got != want {
+		written := expect.Must(trial.LoadTested(t.Context(), rulesfile.Text{Data: []byte(file)}, rulesfile.Env{}))
+		if got, want := masked(written), masked(expect.Must(policy.Load(rulesfile.Builtin(), rulesfile.Env{}))); got != want {
 			t.Errorf("the file gives %s, the built-in rules %s", got, want)
 		}
 	}

@@ -12,12 +12,14 @@ import (
 	"maps"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/mcphook/mcphook/internal/jsonscan"
 	"github.com/mcphook/mcphook/internal/policy"
+	"github.com/mcphook/mcphook/internal/rulesfile"
 	"github.com/mcphook/mcphook/sdk"
 )
 
@@ -35,6 +37,22 @@ type Masked struct {
 	// Input and Output are in the sample's form. For a hook payload they are its decoded response body.
 	Input, Output []byte
 	policy.Record
+}
+
+// Idle returns the mask entries of file that selected nothing, with a note where the block may be the reason.
+func (m Masked) Idle(file *rulesfile.File) (idle []*rulesfile.Source) {
+	for _, b := range file.Blocks {
+		for _, e := range b.Mask {
+			if !m.Used(e.Written) {
+				rule := *e.Written
+				if b.Tools != nil || b.Servers != nil || b.Caller != nil {
+					rule.Text += " (its block is for some tools, servers or callers only)"
+				}
+				idle = append(idle, &rule)
+			}
+		}
+	}
+	return slices.CompactFunc(idle, func(a, b *rulesfile.Source) bool { return *a == *b })
 }
 
 // Mask sends a sample to the policy as a POST_CALL_TOOL event, with no audit ID.

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/mcphook/mcphook/internal/expect"
 	"github.com/mcphook/mcphook/internal/policy"
 	"github.com/mcphook/mcphook/internal/rulesfile"
 )
@@ -28,19 +29,19 @@ func mask(t *testing.T, entries, text string) (Form, string, error) {
 	if err != nil {
 		return "", "", err
 	}
-	masked, err := Mask(t.Context(), must(policy.Load(rules("rules: {mask: ["+entries+"]}"), rulesfile.Offline())), Call{}, sample, true)
+	masked, err := Mask(t.Context(), expect.Must(policy.Load(rules("rules: {mask: ["+entries+"]}"), rulesfile.Offline())), Call{}, sample, true)
 	return sample.Form, string(masked.Output), err
 }
 
 func hookPayload(body string) string {
-	return string(must(json.Marshal(payload{Event: "POST_CALL_TOOL", Response: message{Body: []byte(body), Status: 200}})))
+	return string(expect.Must(json.Marshal(payload{Event: "POST_CALL_TOOL", Response: message{Body: []byte(body), Status: 200}})))
 }
 
 func gzipped(text string) string {
 	var zipped bytes.Buffer
 	w := gzip.NewWriter(&zipped)
-	must(fmt.Fprint(w, text))
-	must(0, w.Close())
+	expect.Must(fmt.Fprint(w, text))
+	expect.Must(0, w.Close())
 	return zipped.String()
 }
 
@@ -51,7 +52,7 @@ func TestEachFormAsPeopleSaveIt(t *testing.T) {
 		"tel: 13812345678\nbye": Text, data + "\n" + data: Text, `{"a": "13812345678",}`: BrokenJSON, "```json\n" + data + "\n```": BrokenJSON,
 	} {
 		for _, saved := range []string{text, text + "\n", "\n" + text, strings.ReplaceAll(text+"\n", "\n", "\r\n")} {
-			for _, encoded := range []string{saved, "\uFEFF" + saved, must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(saved))} {
+			for _, encoded := range []string{saved, "\uFEFF" + saved, expect.Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(saved))} {
 				if gotForm, got, err := mask(t, entries, encoded); err != nil || gotForm != form || got != hide(saved) {
 					t.Errorf("%q, read as %s: got %q, %v", encoded, gotForm, got, err)
 				}

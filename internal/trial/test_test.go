@@ -8,21 +8,15 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/mcphook/mcphook/internal/expect"
 	"github.com/mcphook/mcphook/internal/rulesfile"
 )
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 func rules(text string) rulesfile.Text { return rulesfile.Text{Name: "my.yaml", Data: []byte(text)} }
 
 func TestExamplesPassTheirOwnTests(t *testing.T) {
-	examples := []string{string(must(os.ReadFile("../rulesfile/testdata/everything.yaml")))}
-	for _, fenced := range regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllSubmatch(must(os.ReadFile("../../docs/rules.md")), -1) {
+	examples := []string{string(expect.Must(os.ReadFile("../rulesfile/testdata/everything.yaml")))}
+	for _, fenced := range regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllSubmatch(expect.Must(os.ReadFile("../../docs/rules.md")), -1) {
 		examples = append(examples, string(fenced[1]))
 	}
 	if len(examples) == 1 {
@@ -61,12 +55,12 @@ tests:
 		`{result: a, absent: b}`:                          `absent: "b" is not in the test's result to begin with, so this checks nothing`,
 		`{tool: ls, denied: true}`:                        "the call was not denied",
 	} {
-		if diff := cmp.Diff(want, must(RunTests(t.Context(), rules(file+test))).Tests[0].Failure); diff != "" {
+		if diff := cmp.Diff(want, expect.Must(RunTests(t.Context(), rules(file+test))).Tests[0].Failure); diff != "" {
 			t.Errorf("%s:\n%s", test, diff)
 		}
 	}
 	for _, test := range []string{`{tool: rm, denied: false}`, `{tool: rm, result: a, absent: a}`} {
-		if got := must(RunTests(t.Context(), rules(file+test))).Tests[0].Failure; !strings.HasPrefix(got, "the call was refused") {
+		if got := expect.Must(RunTests(t.Context(), rules(file+test))).Tests[0].Failure; !strings.HasPrefix(got, "the call was refused") {
 			t.Errorf("%s: got %q", test, got)
 		}
 	}

@@ -6,9 +6,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"net/netip"
 	"net/url"
 	"strings"
+
+	"github.com/mcphook/mcphook/internal/loopback"
 )
 
 // Keys are an AccessKey pair, with a token if they are temporary.
@@ -87,17 +88,12 @@ func (a *Account) locate(getenv func(string) string) error {
 			return fmt.Errorf("%s must be a host or an HTTP URL, and AGENTRUN_PROTO https or http", e.variable)
 		}
 		*e.url = url.URL{Scheme: u.Scheme, Host: u.Host}
-		if isLoopback(e.url) != isLoopback(&a.functions) {
+		if loopback.IsHost(e.url.Host) != loopback.IsHost(a.functions.Host) {
 			return errors.New("FC_ENDPOINT, AGENTRUN_CONTROL_ENDPOINT and AGENTRUN_DATA_ENDPOINT must all be on loopback if one is, " +
 				"so that a local trial cannot reach the real cloud")
 		}
 	}
 	return nil
-}
-
-func isLoopback(u *url.URL) bool {
-	ip, _ := netip.ParseAddr(u.Hostname())
-	return ip.IsLoopback() || u.Hostname() == "localhost"
 }
 
 func first(getenv func(string) string, names ...string) string {

@@ -15,6 +15,8 @@ import (
 
 	openapi "github.com/alibabacloud-go/darabonba-openapi/v2/client"
 	"github.com/alibabacloud-go/tea/dara"
+
+	"github.com/mcphook/mcphook/internal/loopback"
 )
 
 const (
@@ -40,7 +42,7 @@ func New(account Account, onRetry func(error)) (*Client, error) {
 		return nil, errors.New("DEBUG=dara makes the cloud library print credentials; unset it")
 	}
 	transport := http.DefaultTransport
-	if isLoopback(&account.functions) {
+	if loopback.IsHost(account.functions.Host) {
 		transport = loopbackOnly{transport}
 	}
 	c := &Client{Account: account, onRetry: onRetry, HTTP: &http.Client{
@@ -170,7 +172,7 @@ var errNotLoopback = errors.New("the endpoints are on loopback and this address 
 type loopbackOnly struct{ next http.RoundTripper }
 
 func (l loopbackOnly) RoundTrip(req *http.Request) (*http.Response, error) {
-	if !isLoopback(req.URL) {
+	if !loopback.IsHost(req.URL.Host) {
 		return nil, errNotLoopback
 	}
 	return l.next.RoundTrip(req)

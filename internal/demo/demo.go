@@ -1,5 +1,5 @@
-// Package loopback runs an MCP server, the proxy and userhook in one process, on free loopback ports.
-package loopback
+// Package demo runs an MCP server, the proxy and userhook in one process, on free loopback ports, for the examples.
+package demo
 
 import (
 	"context"
