@@ -61,7 +61,11 @@ func newServer(tokens, credential string) (*echo.Echo, error) {
 }
 
 func main() {
-	listen := flag.String("listen", "127.0.0.1:9000", "address to serve on")
+	address := "127.0.0.1:9000"
+	if port := os.Getenv("FC_CUSTOM_LISTEN_PORT"); port != "" {
+		address = ":" + port // on Function Compute, as with userhook deploy --hook
+	}
+	listen := flag.String("listen", address, "address to serve on")
 	flag.Parse()
 	server, err := newServer(os.Getenv("MCPHOOK_TOKEN"), os.Getenv("ORDERDESK_TOKEN"))
 	if err != nil {

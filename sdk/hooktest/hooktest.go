@@ -16,6 +16,8 @@ import (
 	"net/http/httptest"
 	"strings"
 
+	"github.com/tidwall/sjson"
+
 	"github.com/mcphook/mcphook/internal/gateway"
 	"github.com/mcphook/mcphook/internal/jsonscan"
 	"github.com/mcphook/mcphook/sdk"
@@ -90,18 +92,23 @@ func (p *Proxy) CallTool(ctx context.Context, call Call) (Response, error) {
 func (p *Proxy) ListTools(ctx context.Context, list List) (Response, error) {
 	tools := make([]string, len(list.Tools))
 	for i, tool := range list.Tools {
-		members := `"name":` + quote(tool.Name) + `,"inputSchema":` + cmp.Or(string(tool.InputSchema), `{"type":"object"}`)
-		if tool.Description != "" {
-			members += `,"description":` + quote(tool.Description)
-		}
-		if len(tool.OutputSchema) > 0 {
-			members += `,"outputSchema":` + string(tool.OutputSchema)
-		}
-		if tools[i] = "{" + members + "}"; !json.Valid([]byte(tools[i])) {
+		var err error
+		if tools[i], err = definition(tool); err != nil || !json.Valid([]byte(tools[i])) {
 			return Response{}, fmt.Errorf("hooktest: a schema of %q is not JSON", tool.Name)
 		}
 	}
 	return p.exchange(ctx, "tools/list", "{}", list.Header, `{"tools":[`+strings.Join(tools, ",")+`]}`)
+}
+
+func definition(tool sdk.Tool) (string, error) {
+	doc, err := sjson.SetRaw(`{"name":`+quote(tool.Name)+`}`, "inputSchema", cmp.Or(string(tool.InputSchema), `{"type":"object"}`))
+	if err == nil && tool.Description != "" {
+		doc, err = sjson.Set(doc, "description", tool.Description)
+	}
+	if err == nil && len(tool.OutputSchema) > 0 {
+		doc, err = sjson.SetRaw(doc, "outputSchema", string(tool.OutputSchema))
+	}
+	return doc, err
 }
 
 func quote(text string) string { return string(jsonscan.AppendQuoted(nil, text)) }
