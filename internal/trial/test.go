@@ -67,7 +67,8 @@ type exchange struct {
 	refusal   error
 }
 
-func call(ctx context.Context, p *policy.Policy, test rulesfile.Test, record *policy.Record) (seen exchange, err error) {
+func call(ctx context.Context, p *policy.Policy, test rulesfile.Test, record *policy.Record) (exchange, error) {
+	var seen exchange // a call that is cut short leaves handlers writing to it, so only a whole one reads it
 	hook, err := newHandler(p, func(_ context.Context, r sdk.Report) error {
 		if seen.denied = seen.denied || r.Outcome == sdk.Denied; r.Outcome != sdk.Passed && r.Outcome != sdk.Changed {
 			seen.refusal = refusal(r)
@@ -75,7 +76,7 @@ func call(ctx context.Context, p *policy.Policy, test rulesfile.Test, record *po
 		return nil
 	})
 	if err != nil {
-		return seen, err
+		return exchange{}, err
 	}
 	hosts := map[string]http.Handler{
 		"hook": http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -97,16 +98,17 @@ func call(ctx context.Context, p *policy.Policy, test rulesfile.Test, record *po
 		Server: cmp.Or(test.Server, p.File.OnlyServer()), Transport: gateway.InMemory(hosts),
 	})
 	if err != nil {
-		return seen, err
+		return exchange{}, err
 	}
 	request := httptest.NewRequestWithContext(ctx, http.MethodPost, "/mcp", bytes.NewReader(callRequest("1", cmp.Or(test.Tool, unnamed), test.Args)))
 	request.Header = test.Caller.Clone()
 	request.Header.Set("Content-Type", "application/json")
 	reply := httptest.NewRecorder()
 	proxy.ServeHTTP(reply, request)
-	if seen.reply = reply.Body.Bytes(); reply.Code != http.StatusOK {
-		return seen, fmt.Errorf("%s: the call failed with status %d", test.Source, reply.Code)
+	if reply.Code != http.StatusOK {
+		return exchange{}, fmt.Errorf("%s: the call failed with status %d", test.Source, reply.Code)
 	}
+	seen.reply = reply.Body.Bytes()
 	return seen, nil
 }
 
