@@ -142,6 +142,7 @@ func TestLabels(t *testing.T) {
 			`{"rows":[[1,"***"],[2,"***"]],"columns":["id",{"name":"badge","type":"text"}]}`},
 		{"a header row", badge, `{"values":[["id","badge"],[1,"b1"]]}`, `{"values":[["id","badge"],[1,"***"]]}`},
 		{"pairs", badge, `[{"value":"b1","key":"badge"},{"key":"size","value":"L"}]`, `[{"value":"***","key":"badge"},{"key":"size","value":"L"}]`},
+		{"a table with bare carriage returns", nil, `"name,phone\r张三,87654321\r"`, `"name,phone\r张*,****4321\r"`},
 		{"a table in text", badge, `"id,badge\n1,b1\n2,b2"`, `"id,badge\n1,***\n2,***"`},
 		{"a pair's name is not a person's", nil, `{"customer":{"name":"phone","value":"13812345678"}}`, `{"customer":{"name":"phone","value":"138****5678"}}`},
 		{"a name beside a later phone", nil, `[{"name":"Amy","tel":13812345678},{"name":"Mouse","price":1}]`, `[{"name":"A*","tel":"138****5678"},{"name":"Mouse","price":1}]`},

@@ -29,6 +29,9 @@ func Scan(dst []Field, text string, scope vocab.Scope, wanted func(label string)
 	if seen == 0 && !spoken {
 		return dst
 	}
+	if seen&newline != 0 && strings.IndexByte(text, '\n') < 0 {
+		text = strings.ReplaceAll(text, "\r", "\n") // as Excel for Mac ends lines; the offsets stay the same
+	}
 	f := finder{text: text, scope: scope, wanted: wanted, fields: dst}
 	if spoken {
 		f.englishSentences()
@@ -81,8 +84,8 @@ const (
 
 var classes = [256]class{
 	':': separator, '=': separator, '<': separator, 0xEF: separator, // 0xEF starts a full-width colon
-	'\n': newline,
-	'{':  bracket, '[': bracket, '(': bracket, '}': bracket, ']': bracket, ')': bracket, '>': bracket,
+	'\n': newline, '\r': newline,
+	'{': bracket, '[': bracket, '(': bracket, '}': bracket, ']': bracket, ')': bracket, '>': bracket,
 	0xBA: labelEnd, 0x8D: labelEnd, 0x81: labelEnd, 0xB7: labelEnd, 0xAB: labelEnd, 0x80: labelEnd, 0x85: labelEnd, 0x91: labelEnd,
 }
 
