@@ -53,6 +53,13 @@ func (in *instance) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, jsonText(object{"Code": "CAExited", "Message": err.Error()}), http.StatusPreconditionFailed)
 		return
 	}
+	// The server closes a request's body when its reply begins. A proxy still reading it would cut that reply short.
+	body, err := io.ReadAll(r.Body)
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusBadRequest)
+		return
+	}
+	r.Body = io.NopCloser(bytes.NewReader(body))
 	proxy.ServeHTTP(w, r)
 }
 
