@@ -9,8 +9,8 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"strings"
 
+	"github.com/mcphook/mcphook/internal/secrets"
 	"github.com/mcphook/mcphook/internal/token"
 )
 
@@ -34,10 +34,7 @@ func NewKey() string {
 // ParseKeys reads a comma-separated list of keys, newest first. A key is any random text of 32 characters or more.
 func ParseKeys(list string) (*Keys, error) {
 	var keys Keys
-	for key := range strings.SplitSeq(list, ",") {
-		if key = strings.TrimSpace(key); key == "" {
-			continue
-		}
+	for _, key := range secrets.Split(list) {
 		if len(key) < shortestKey {
 			return nil, fmt.Errorf("key %d is shorter than %d characters", len(keys.tokens)+1, shortestKey)
 		}

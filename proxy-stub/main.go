@@ -16,9 +16,9 @@ import (
 	"github.com/alecthomas/kong"
 	"github.com/labstack/echo/v4"
 
-	"github.com/mcphook/mcphook/internal/auth"
 	"github.com/mcphook/mcphook/internal/gateway"
 	"github.com/mcphook/mcphook/internal/loopback"
+	"github.com/mcphook/mcphook/internal/secrets"
 )
 
 const description = `A local stand-in for AgentRun's MCP proxy. It serves /mcp, forwards to one MCP server, and calls hooks around tools/list and tools/call.
@@ -99,7 +99,7 @@ func (c cli) hooks() ([]gateway.Hook, error) {
 	}
 	if c.Hook != "" {
 		headers := map[string]string{}
-		if tokens := auth.Split(os.Getenv("MCPHOOK_TOKEN")); tokens != nil {
+		if tokens := secrets.Split(os.Getenv("MCPHOOK_TOKEN")); tokens != nil {
 			headers["X-Hook-Token"] = tokens[0]
 		}
 		return gateway.AllEvents(c.Hook, headers), nil

@@ -166,7 +166,7 @@ func idOf(n *jsontree.Node) (id requestID, exact bool) {
 
 // hasTwins looks through the valid value at doc[at] for an object with two names that differ at most in case.
 func hasTwins(ends jsonscan.Ends, doc string, at int) (found bool) {
-	if doc[at] != '{' && doc[at] != '[' {
+	if !isContainer(doc[at]) {
 		return false
 	}
 	seen := map[string]bool{}

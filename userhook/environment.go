@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/mcphook/mcphook/internal/auth"
 	"github.com/mcphook/mcphook/internal/rulesfile"
+	"github.com/mcphook/mcphook/internal/secrets"
 	"github.com/mcphook/mcphook/maskers"
 )
 
@@ -23,4 +23,4 @@ func realEnv() (rulesfile.Env, error) {
 	return env, nil
 }
 
-func hookTokens() []string { return auth.Split(os.Getenv("MCPHOOK_TOKEN")) }
+func hookTokens() []string { return secrets.Split(os.Getenv("MCPHOOK_TOKEN")) }

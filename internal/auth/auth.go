@@ -9,16 +9,6 @@ import (
 	"strings"
 )
 
-// Split returns the secrets in a comma-separated list, such as MCPHOOK_TOKEN, without the space around them.
-func Split(list string) (secrets []string) {
-	for secret := range strings.SplitSeq(list, ",") {
-		if secret = strings.TrimSpace(secret); secret != "" {
-			secrets = append(secrets, secret)
-		}
-	}
-	return secrets
-}
-
 // Tokens are kept as digests, so that comparing them does not reveal their length.
 type Tokens [][sha256.Size]byte
 

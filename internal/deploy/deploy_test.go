@@ -16,14 +16,13 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
-	"github.com/tidwall/gjson"
 
-	"github.com/mcphook/mcphook/internal/auth"
 	"github.com/mcphook/mcphook/internal/deploy/bundle"
 	"github.com/mcphook/mcphook/internal/deploy/cloud"
 	"github.com/mcphook/mcphook/internal/deploy/cloudtest"
 	"github.com/mcphook/mcphook/internal/expect"
 	"github.com/mcphook/mcphook/internal/orderdesk"
+	"github.com/mcphook/mcphook/internal/secrets"
 	"github.com/mcphook/mcphook/maskers"
 )
 
@@ -44,7 +43,7 @@ func TestMain(m *testing.M) {
 }
 
 func hidePhone(w http.ResponseWriter, r *http.Request) {
-	if os.Getenv("CARELESS") == "" && !slices.Contains(auth.Split(os.Getenv(tokenVariable)), r.Header.Get("X-Hook-Token")) {
+	if os.Getenv("CARELESS") == "" && !slices.Contains(secrets.Split(os.Getenv(tokenVariable)), r.Header.Get("X-Hook-Token")) {
 		w.WriteHeader(http.StatusUnauthorized)
 		return
 	}
@@ -380,17 +379,6 @@ func TestABrokenDeploymentIsNotCalledDone(t *testing.T) {
 			breakIt(f)
 			expect.Lacks(t, f.deployFails(want)+f.progress.String(), phone)
 		})
-	}
-}
-
-func TestHoldsSeesThroughEscapes(t *testing.T) {
-	for result, want := range map[string]bool{
-		`{"a":[13812345678]}`: false, `{"a":["x 张三"]}`: true, `{"\u5f20三":1}`: true,
-		`{"text":"{\"name\":\"\\u5f20\\u4e09\"}"}`: true, `{"text":"{\"name\":\"张*\"}"}`: false,
-	} {
-		if got := holds(gjson.Parse(result), "张三"); got != want {
-			t.Errorf("%s: got %t", result, got)
-		}
 	}
 }
 

@@ -9,8 +9,8 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/mcphook/mcphook/internal/auth"
 	"github.com/mcphook/mcphook/internal/deploy/cloud"
+	"github.com/mcphook/mcphook/internal/secrets"
 )
 
 // Deployer works on one account. It is not safe for concurrent use.
@@ -48,7 +48,7 @@ func (d *Deployer) concealValues(env map[string]string) {
 	for name, value := range env {
 		d.cloud.Conceal(value)
 		if name == tokenVariable || name == keyVariable {
-			d.cloud.Conceal(auth.Split(value)...)
+			d.cloud.Conceal(secrets.Split(value)...)
 		}
 	}
 }

@@ -7,8 +7,8 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/mcphook/mcphook/internal/auth"
 	"github.com/mcphook/mcphook/internal/deploy/cloud"
+	"github.com/mcphook/mcphook/internal/secrets"
 )
 
 const triggerName = "mcphook"
@@ -28,18 +28,18 @@ func (d *Deployer) ownFunction(ctx context.Context, name string) (*cloud.Functio
 }
 
 // putFunction creates or updates a function, and returns the variables that it then has.
-func (d *Deployer) putFunction(ctx context.Context, name string, program Program, secrets ...secret) (map[string]string, error) {
+func (d *Deployer) putFunction(ctx context.Context, name string, program Program, kept ...secret) (map[string]string, error) {
 	if len(program.Zip) > cloud.MaxInlineZip {
 		return nil, advise("Make the program smaller.", "its zip has %.0f MB, and the limit is %d", megabytes(program.Zip), cloud.MaxInlineZip/1_000_000)
 	}
-	env, err := d.tryPutFunction(ctx, name, program, secrets)
+	env, err := d.tryPutFunction(ctx, name, program, kept)
 	if cloud.IsExists(err) { // a create whose reply was lost, or another deploy's
-		return d.tryPutFunction(ctx, name, program, secrets)
+		return d.tryPutFunction(ctx, name, program, kept)
 	}
 	return env, err
 }
 
-func (d *Deployer) tryPutFunction(ctx context.Context, name string, program Program, secrets []secret) (map[string]string, error) {
+func (d *Deployer) tryPutFunction(ctx context.Context, name string, program Program, kept []secret) (map[string]string, error) {
 	old, err := d.ownFunction(ctx, name)
 	if err != nil {
 		return nil, err
@@ -49,7 +49,7 @@ func (d *Deployer) tryPutFunction(ctx context.Context, name string, program Prog
 		maps.Copy(env, old.Env)
 	}
 	maps.Copy(env, program.Env)
-	for _, s := range secrets {
+	for _, s := range kept {
 		if env[s.variable], err = s.choose(old, program.Env[s.variable]); err != nil {
 			return nil, err
 		}
@@ -121,7 +121,7 @@ func (r *run) putHook(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	r.hookToken = auth.Split(env[tokenVariable])[0]
+	r.hookToken = secrets.Split(env[tokenVariable])[0]
 	// AgentRun cannot sign its calls, so the trigger is open and the hook checks the token itself.
 	if r.result.Hook, err = r.expose(ctx, name, "", "/hook"); err != nil {
 		return err

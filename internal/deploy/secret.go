@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mcphook/mcphook/internal/auth"
 	"github.com/mcphook/mcphook/internal/deploy/cloud"
+	"github.com/mcphook/mcphook/internal/secrets"
 	"github.com/mcphook/mcphook/maskers"
 )
 
@@ -36,9 +36,9 @@ func newToken() string { return rand.Text() + rand.Text() }
 func (s secret) choose(old *cloud.Function, given string) (string, error) {
 	var current []string
 	if old != nil {
-		current = auth.Split(old.Env[s.variable])
+		current = secrets.Split(old.Env[s.variable])
 	}
-	wanted := auth.Split(given)
+	wanted := secrets.Split(given)
 	switch {
 	case len(wanted) > 0 && len(current) > 0 && s.lasting && !slices.Contains(wanted, current[0]):
 		return "", advise("To rotate it, give the list NEW,CURRENT. To keep it, leave out --env "+s.variable+".",

@@ -14,6 +14,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/mcphook/mcphook/internal/deploy/cloud"
+	"github.com/mcphook/mcphook/internal/leak"
 )
 
 // verify uses the tool as an agent would.
@@ -82,7 +83,7 @@ func (c *Call) check(result *mcp.CallToolResult) error {
 		return err
 	}
 	for i, text := range c.Absent {
-		if holds(gjson.ParseBytes(encoded), text) {
+		if leak.In(gjson.ParseBytes(encoded), text) {
 			return advise("The tool is NOT protected: do not use it. Try the rules on this result with `userhook mask`, and check the hooks in the console.",
 				"the result of %s holds --absent text number %d", c.Tool, i+1)
 		}
@@ -95,20 +96,6 @@ func (c *Call) check(result *mcp.CallToolResult) error {
 			"the result of %s has no audit ID, so the hook did not change it", c.Tool)
 	}
 	return nil
-}
-
-// holds looks through escapes, also those of JSON inside a string.
-func holds(value gjson.Result, text string) bool {
-	if value.Type != gjson.JSON {
-		inner := []byte(value.Str)
-		return strings.Contains(value.String(), text) || json.Valid(inner) && holds(gjson.ParseBytes(inner), text)
-	}
-	found := false
-	value.ForEach(func(key, member gjson.Result) bool {
-		found = strings.Contains(key.Str, text) || holds(member, text)
-		return !found
-	})
-	return found
 }
 
 // refusals remembers the data plane's last refusal, whose code and request ID the MCP client drops.

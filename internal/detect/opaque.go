@@ -34,12 +34,10 @@ func (s *scanner) inBase64(start, end int) bool {
 
 const uuidShape = "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx"
 
-var hexBytes = byteSet(digits + "abcdefABCDEF")
-
 // isUUID reports whether text starts with a UUID, whose groups can by chance pass for a card or an IBAN.
 func isUUID(text string) bool {
 	for i := range len(uuidShape) {
-		if i == len(text) || uuidShape[i] == '-' != (text[i] == '-') || text[i] != '-' && !hexBytes[text[i]] {
+		if i == len(text) || uuidShape[i] == '-' != (text[i] == '-') || text[i] != '-' && !hexDigits[text[i]] {
 			return false
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcphook/mcphook/internal/formula"
 	"github.com/mcphook/mcphook/internal/jsonscan"
 )
 
@@ -46,7 +47,7 @@ func (w *walker) mask(start, end int, v Value, rule, by ruleID) {
 
 func (w *walker) redact(start, end int, text string, rule ruleID) {
 	e := edit{start: start, end: end, rule: rule}
-	w.replace(&e, append(w.out, "***"...))
+	w.replace(&e, formula.Redact(w.out, text))
 	w.record(e, text)
 }
 

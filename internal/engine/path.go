@@ -20,16 +20,16 @@ var (
 	dashedName = regexp.MustCompile(`\.([\pL_][\pL\d_]*(?:[- ][\pL\d_]+)+)`)
 )
 
-// The library recurses on each parenthesis, and a stack overflow cannot be recovered from.
-const maxPathBytes = 16 << 10
+// MaxPathBytes bounds a query: the library recurses on each parenthesis, and a stack overflow cannot be recovered from.
+const MaxPathBytes = 16 << 10
 
 // ParsePath parses a query. One that does not begin with $ starts at the root.
 func ParsePath(query string) (*Path, error) {
 	if query == "" {
 		return nil, errors.New("the path is empty; $ selects everything")
 	}
-	if len(query) > maxPathBytes {
-		return nil, fmt.Errorf("the path is over %d bytes long", maxPathBytes)
+	if len(query) > MaxPathBytes {
+		return nil, fmt.Errorf("the path is over %d bytes long", MaxPathBytes)
 	}
 	rooted := query
 	if query[0] == '[' || query[0] == '.' {

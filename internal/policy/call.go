@@ -74,10 +74,10 @@ func (p *Policy) PreCallTool(ctx context.Context, e *sdk.PreCallTool) error {
 }
 
 func (p *Policy) restore(ctx context.Context, e *sdk.PreCallTool, plan *plan) error {
-	before := e.Arguments()
 	if plan.restore.entries == nil {
 		return nil
 	}
+	before := e.Arguments()
 	tokens, err := p.keys.Tokens(ctx, before)
 	if err == nil {
 		err = e.RewriteArguments(ctx, plan.restore)
@@ -93,8 +93,12 @@ func (p *Policy) restore(ctx context.Context, e *sdk.PreCallTool, plan *plan) er
 
 // PostCallTool masks the result and adds the audit ID.
 func (p *Policy) PostCallTool(ctx context.Context, e *sdk.PostCallTool) error {
-	id := p.auditID(e.Body())
-	recordOf(ctx).AuditID = id
+	state := payloadOf(ctx)
+	if state.auditID == "" {
+		state.auditID = p.auditID(e.Body())
+	}
+	id := state.auditID
+	state.record.AuditID = id
 	masks, err := p.resultMasks(ctx, e)
 	if err != nil {
 		return err

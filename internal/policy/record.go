@@ -40,8 +40,9 @@ type Change struct {
 
 // A payload is what the callbacks for one hook call share.
 type payload struct {
-	record *Record
-	caller http.Header // see callerBefore
+	record  *Record
+	caller  http.Header // see callerBefore
+	auditID string      // the calls in a batch share one body, which is hashed once
 }
 
 type payloadKey struct{}

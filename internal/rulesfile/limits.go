@@ -4,6 +4,8 @@ import (
 	"bytes"
 
 	"github.com/goccy/go-yaml/token"
+
+	"github.com/mcphook/mcphook/internal/engine"
 )
 
 // The YAML parser's time or memory grows with the square of each of these, so they are checked before it runs.
@@ -19,8 +21,8 @@ const (
 	// Aliases can make a small file stand for a huge one. A node counts as its text and nodeBytes more.
 	maxExpandedBytes = 6 << 20
 	nodeBytes        = 32
-	// The JSONPath parser recurses without a limit.
-	maxPatternBytes = 16 << 10
+	// Globs and regular expressions get the same room as paths.
+	maxPatternBytes = engine.MaxPathBytes
 )
 
 // The lexer reads a run of < again from each of its characters.

@@ -6,6 +6,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/mcphook/mcphook/internal/policy"
 	"github.com/mcphook/mcphook/internal/rulesfile"
 	"github.com/mcphook/mcphook/internal/trial"
 )
@@ -33,10 +34,12 @@ func (s *Service) Watch(ctx context.Context, path string, loaded rulesfile.Text,
 				s.log.Error("cannot reopen the audit log", "error", err)
 			}
 			now = read(path)
-			tried = s.reload(ctx, now, env)
+			tried = now
+			s.reload(ctx, now, env)
 		case <-ticks:
 			if now = read(path); now.equals(previous) && !now.equals(tried) {
-				tried = s.reload(ctx, now, env)
+				tried = now
+				s.reload(ctx, now, env)
 			}
 		}
 		previous = now
@@ -57,18 +60,21 @@ func (r reading) equals(other reading) bool {
 	return (r.err == nil) == (other.err == nil) && bytes.Equal(r.text.Data, other.text.Data)
 }
 
-func (s *Service) reload(ctx context.Context, r reading, env rulesfile.Env) reading {
-	err := r.err
-	if err == nil {
-		p, loadErr := trial.LoadTested(ctx, r.text, env)
-		if err = loadErr; err == nil {
-			s.use(p)
-			s.metrics.reloads.WithLabelValues("ok").Inc()
-			s.log.Info("reloaded the rules", "rules", r.text.Name, "events", p.Events())
-			return r
-		}
+func (r reading) load(ctx context.Context, env rulesfile.Env) (*policy.Policy, error) {
+	if r.err != nil {
+		return nil, r.err
 	}
-	s.metrics.reloads.WithLabelValues("failed").Inc()
-	s.log.Error("keeping the old rules", "error", err)
-	return r
+	return trial.LoadTested(ctx, r.text, env)
+}
+
+func (s *Service) reload(ctx context.Context, r reading, env rulesfile.Env) {
+	p, err := r.load(ctx, env)
+	if err != nil {
+		s.metrics.reloads.WithLabelValues("failed").Inc()
+		s.log.Error("keeping the old rules", "error", err)
+		return
+	}
+	s.use(p)
+	s.metrics.reloads.WithLabelValues("ok").Inc()
+	s.log.Info("reloaded the rules", "rules", r.text.Name, "events", p.Events())
 }

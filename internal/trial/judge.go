@@ -13,6 +13,7 @@ import (
 
 	"github.com/mcphook/mcphook/internal/engine"
 	"github.com/mcphook/mcphook/internal/jsonscan"
+	"github.com/mcphook/mcphook/internal/leak"
 	"github.com/mcphook/mcphook/internal/rulesfile"
 	"github.com/mcphook/mcphook/maskers"
 )
@@ -39,9 +40,9 @@ func judge(test rulesfile.Test, seen exchange) string {
 		faults = append(faults, differences("want", nil, gjson.ParseBytes(test.Want), copies[0])...)
 	}
 	for _, value := range test.Absent {
-		if i := slices.IndexFunc(copies, func(got gjson.Result) bool { return holds(got, value) }); i >= 0 {
+		if i := slices.IndexFunc(copies, func(got gjson.Result) bool { return leak.In(got, value) }); i >= 0 {
 			faults = append(faults, fmt.Sprintf("absent: %q is still in %s", value, copies[i].Raw))
-		} else if !holds(gjson.ParseBytes(test.Result), value) {
+		} else if !leak.In(gjson.ParseBytes(test.Result), value) {
 			faults = append(faults, fmt.Sprintf("absent: %q is not in the test's result to begin with, so this checks nothing", value))
 		}
 	}
@@ -76,22 +77,6 @@ func describe(value gjson.Result) string {
 		return "(no such member)"
 	}
 	return value.Raw
-}
-
-// holds looks through every level of quoting.
-func holds(value gjson.Result, text string) (found bool) {
-	if value.Type == gjson.String {
-		nested := strings.ContainsRune(value.Str, '\\') && jsonscan.Validate(value.Str, jsonscan.DefaultMaxDepth) == nil
-		return strings.Contains(value.Str, text) || nested && holds(gjson.Parse(value.Str), text)
-	}
-	if value.Type != gjson.JSON {
-		return strings.Contains(value.Raw, text)
-	}
-	value.ForEach(func(name, child gjson.Result) bool {
-		found = strings.Contains(name.Str, text) || holds(child, text)
-		return !found
-	})
-	return found
 }
 
 // The key changes from run to run, so a test writes ${token:VALUE} or ${hash:VALUE} for what that value becomes.

@@ -7,7 +7,7 @@ import (
 	"github.com/mcphook/mcphook/internal/rulesfile"
 )
 
-// LoadTested returns a policy only if its file's tests pass. Its error may be logged: it holds none of the tests' values.
+// LoadTested returns a policy only if its file's tests pass. A failing test is named by its line alone, since the error is logged.
 func LoadTested(ctx context.Context, text rulesfile.Text, env rulesfile.Env) (*policy.Policy, error) {
 	p, err := policy.Load(text, env)
 	if err != nil || len(p.File.Tests) == 0 {

@@ -120,7 +120,7 @@ func newPayload(p *policy.Policy, call Call, body []byte) payload {
 	return payload{
 		Event:    "POST_CALL_TOOL",
 		Server:   cmp.Or(call.Server, p.File.OnlyServer()),
-		Request:  message{Headers: headers, Body: callRequest(replyID(body), cmp.Or(call.Tool, unnamed), nil)},
+		Request:  message{Headers: headers, Body: callRequest(replyID(body), cmp.Or(call.Tool, unnamed))},
 		Response: message{Body: body, Status: http.StatusOK},
 	}
 }
@@ -141,9 +141,8 @@ func replyID(body []byte) string {
 	return "1"
 }
 
-func callRequest(id, tool string, arguments []byte) []byte {
-	return fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s,"method":"tools/call","params":{"name":%s,"arguments":%s}}`,
-		id, jsonscan.AppendQuoted(nil, tool), cmp.Or(string(arguments), "{}"))
+func callRequest(id, tool string) []byte {
+	return fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s,"method":"tools/call","params":{"name":%s,"arguments":{}}}`, id, jsonscan.AppendQuoted(nil, tool))
 }
 
 func responseBody(data []byte) ([]byte, error) {

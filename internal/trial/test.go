@@ -1,21 +1,18 @@
 package trial
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
-	"io"
 	"net/http"
-	"net/http/httptest"
 	"slices"
 
-	"github.com/mcphook/mcphook/internal/gateway"
 	"github.com/mcphook/mcphook/internal/jsonscan"
 	"github.com/mcphook/mcphook/internal/policy"
 	"github.com/mcphook/mcphook/internal/rulesfile"
 	"github.com/mcphook/mcphook/sdk"
+	"github.com/mcphook/mcphook/sdk/hooktest"
 )
 
 // Results are those of a rules file's tests.
@@ -78,45 +75,29 @@ func call(ctx context.Context, p *policy.Policy, test rulesfile.Test, record *po
 	if err != nil {
 		return exchange{}, err
 	}
-	hosts := map[string]http.Handler{
-		"hook": http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	proxy := hooktest.Proxy{
+		Server: cmp.Or(test.Server, p.File.OnlyServer()),
+		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			hook.ServeHTTP(w, r.WithContext(policy.WithRecord(r.Context(), record)))
 		}),
-		"tool": http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			var request struct {
-				Params struct{ Arguments json.RawMessage }
-			}
-			if json.NewDecoder(r.Body).Decode(&request) == nil {
-				seen.arguments = request.Params.Arguments
-			}
-			w.Header().Set("Content-Type", "application/json")
-			_, _ = io.WriteString(w, toolReply(test.Result))
-		}),
 	}
-	proxy, err := gateway.New(gateway.Options{
-		Upstream: "http://tool/mcp", Hooks: gateway.AllEvents("http://hook/hook", nil),
-		Server: cmp.Or(test.Server, p.File.OnlyServer()), Transport: gateway.InMemory(hosts),
+	got, err := proxy.CallTool(ctx, hooktest.Call{
+		Tool: cmp.Or(test.Tool, unnamed), Arguments: string(test.Args), Header: test.Caller, Result: toolResult(test.Result),
 	})
-	if err != nil {
-		return exchange{}, err
+	if err != nil || got.Status != http.StatusOK {
+		return exchange{}, fmt.Errorf("%s: the call failed with status %d", test.Source, got.Status)
 	}
-	request := httptest.NewRequestWithContext(ctx, http.MethodPost, "/mcp", bytes.NewReader(callRequest("1", cmp.Or(test.Tool, unnamed), test.Args)))
-	request.Header = test.Caller.Clone()
-	request.Header.Set("Content-Type", "application/json")
-	reply := httptest.NewRecorder()
-	proxy.ServeHTTP(reply, request)
-	if reply.Code != http.StatusOK {
-		return exchange{}, fmt.Errorf("%s: the call failed with status %d", test.Source, reply.Code)
+	if seen.reply = []byte(got.Body); got.Upstream != nil {
+		seen.arguments = json.RawMessage(got.Upstream.Arguments)
 	}
-	seen.reply = reply.Body.Bytes()
 	return seen, nil
 }
 
-// toolReply answers as servers do: text alone, or data both as text and as structuredContent.
-func toolReply(result json.RawMessage) string {
-	const reply = `{"jsonrpc":"2.0","id":1,"result":{"content":[{"type":"text","text":%s}]%s}}`
+// toolResult answers as servers do: text alone, or data both as text and as structuredContent.
+func toolResult(result json.RawMessage) string {
+	const layout = `{"content":[{"type":"text","text":%s}]%s}`
 	if result == nil || result[0] == '"' {
-		return fmt.Sprintf(reply, cmp.Or(string(result), `""`), "")
+		return fmt.Sprintf(layout, cmp.Or(string(result), `""`), "")
 	}
-	return fmt.Sprintf(reply, jsonscan.AppendQuoted(nil, string(result)), `,"structuredContent":`+string(result))
+	return fmt.Sprintf(layout, jsonscan.AppendQuoted(nil, string(result)), `,"structuredContent":`+string(result))
 }
