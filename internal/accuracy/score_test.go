@@ -15,6 +15,7 @@ import (
 
 	"github.com/mcphook/mcphook/internal/policy"
 	"github.com/mcphook/mcphook/internal/rulesfile"
+	"github.com/mcphook/mcphook/internal/wire"
 	"github.com/mcphook/mcphook/sdk"
 )
 
@@ -29,18 +30,6 @@ type testCase struct {
 	RequestHeaders      map[string]string `json:"request_headers"`
 	ResponseHeaders     map[string]string `json:"response_headers"`
 	Status              int               `json:"status_code"`
-}
-
-type message struct {
-	Headers map[string]string `json:"headers"`
-	Body    []byte            `json:"body"`
-	Status  int               `json:"status_code"`
-}
-
-type envelope struct {
-	Event    string  `json:"event"`
-	Request  message `json:"request"`
-	Response message `json:"response"`
 }
 
 func newHook(t *testing.T, mask json.RawMessage) http.Handler {
@@ -64,14 +53,14 @@ func newHook(t *testing.T, mask json.RawMessage) http.Handler {
 func deliver(t *testing.T, hook http.Handler, c testCase) string {
 	t.Helper()
 	const call = `{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"get_order","arguments":{}}}`
-	payload, _ := json.Marshal(envelope{
+	payload, _ := json.Marshal(wire.Payload{
 		Event:    cmp.Or(c.Event, "POST_CALL_TOOL"),
-		Request:  message{Headers: c.RequestHeaders, Body: []byte(cmp.Or(c.RequestBody, call))},
-		Response: message{c.ResponseHeaders, []byte(c.Body), cmp.Or(c.Status, http.StatusOK)},
+		Request:  wire.Message{Headers: c.RequestHeaders, Body: []byte(cmp.Or(c.RequestBody, call))},
+		Response: wire.Message{Headers: c.ResponseHeaders, Body: []byte(c.Body), Status: cmp.Or(c.Status, http.StatusOK)},
 	})
 	recorder := httptest.NewRecorder()
 	hook.ServeHTTP(recorder, httptest.NewRequest(http.MethodPost, "/hook", bytes.NewReader(payload)))
-	var reply envelope
+	var reply wire.Payload
 	if err := json.Unmarshal(recorder.Body.Bytes(), &reply); err != nil {
 		t.Fatalf("%s: status %d: %v", c.Name, recorder.Code, err)
 	}

@@ -6,21 +6,9 @@ import (
 	"encoding/json"
 	"net/http"
 
+	"github.com/mcphook/mcphook/internal/wire"
 	"github.com/mcphook/mcphook/maskers"
 )
-
-type envelope struct {
-	Event    string  `json:"event,omitempty"`
-	Server   string  `json:"toolname,omitempty"`
-	Request  message `json:"request"`
-	Response message `json:"response"`
-}
-
-type message struct {
-	Headers map[string]string `json:"headers,omitempty"`
-	Body    []byte            `json:"body,omitempty"`
-	Status  int               `json:"status_code,omitempty"`
-}
 
 var conventionalMasks = map[string]maskers.Func{
 	"customer_name": maskers.Name, "phone": maskers.Phone, "email": maskers.Email, "shipping_address": maskers.Address,
@@ -29,7 +17,7 @@ var conventionalMasks = map[string]maskers.Func{
 // conventional is the hook that most people would write: decode to maps, walk, encode.
 // It has no authentication, limits, audit log or metrics to pay for.
 func conventional(w http.ResponseWriter, r *http.Request) {
-	var payload envelope
+	var payload wire.Payload
 	err := json.NewDecoder(r.Body).Decode(&payload)
 	var body []byte
 	if err == nil {
@@ -37,7 +25,7 @@ func conventional(w http.ResponseWriter, r *http.Request) {
 	}
 	if err == nil {
 		w.Header().Set("Content-Type", "application/json")
-		err = json.NewEncoder(w).Encode(envelope{Response: message{Body: body}})
+		err = json.NewEncoder(w).Encode(wire.Payload{Response: wire.Message{Body: body}})
 	}
 	if err != nil {
 		http.Error(w, "cannot mask", http.StatusInternalServerError)

@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/mcphook/mcphook/internal/sample"
+	"github.com/mcphook/mcphook/internal/wire"
 )
 
 // A workload is a POST_CALL_TOOL event whose result has orders both as text and as structuredContent.
@@ -27,17 +28,17 @@ func newWorkload(name string, bodySize int) (workload, error) {
 	}
 	body := fmt.Appendf(nil, `{"jsonrpc":"2.0","id":2,"result":{"content":[{"type":"text","text":%s}],"structuredContent":%s}}`, text, orders)
 	headers := map[string]string{"Content-Type": "application/json"}
-	payload, err := json.Marshal(envelope{
+	payload, err := json.Marshal(wire.Payload{
 		Event: "POST_CALL_TOOL", Server: "orderdesk",
-		Request:  message{Headers: headers, Body: []byte(`{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"list_orders","arguments":{}}}`)},
-		Response: message{Headers: headers, Body: body, Status: http.StatusOK},
+		Request:  wire.Message{Headers: headers, Body: []byte(`{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"list_orders","arguments":{}}}`)},
+		Response: wire.Message{Headers: headers, Body: body, Status: http.StatusOK},
 	})
 	return workload{name, body, payload}, err
 }
 
 // check makes sure that a hook did the same work as the conventional one, so that speed is all that is compared.
 func (w workload) check(reply []byte) error {
-	var got envelope
+	var got wire.Payload
 	if err := json.Unmarshal(reply, &got); err != nil {
 		return err
 	}

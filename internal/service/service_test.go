@@ -17,6 +17,7 @@ import (
 	"github.com/mcphook/mcphook/internal/policy"
 	"github.com/mcphook/mcphook/internal/rulesfile"
 	"github.com/mcphook/mcphook/internal/service"
+	"github.com/mcphook/mcphook/internal/wire"
 	"github.com/mcphook/mcphook/sdk"
 )
 
@@ -85,22 +86,13 @@ func (r running) request(method, path, token string, body []byte) (status int, r
 	return response.StatusCode, string(data)
 }
 
-type message struct {
-	Headers map[string]string `json:"headers,omitempty"`
-	Body    []byte            `json:"body,omitempty"`
-	Status  int               `json:"status_code,omitempty"`
-}
-
-type event struct {
-	Event    string  `json:"event"`
-	Server   string  `json:"toolname"`
-	Request  message `json:"request"`
-	Response message `json:"response"`
-}
-
-func newEvent(name, request, response string) event {
+func newEvent(name, request, response string) wire.Payload {
 	headers := map[string]string{"Content-Type": "application/json", "X-Fc-Security-Token": "MARKER-header"}
-	return event{name, "orderdesk", message{Headers: headers, Body: []byte(request)}, message{headers, []byte(response), http.StatusOK}}
+	return wire.Payload{
+		Event: name, Server: "orderdesk",
+		Request:  wire.Message{Headers: headers, Body: []byte(request)},
+		Response: wire.Message{Headers: headers, Body: []byte(response), Status: http.StatusOK},
+	}
 }
 
 func callOf(tool string) string {
@@ -112,10 +104,10 @@ func resultOf(data string) string {
 }
 
 // send returns the response body that the hook replied with, which is empty for "leave it".
-func (r running) send(e event) string {
+func (r running) send(e wire.Payload) string {
 	payload, _ := json.Marshal(e)
 	status, text := r.request(http.MethodPost, "/hook", token, payload)
-	var reply event
+	var reply wire.Payload
 	if err := json.Unmarshal([]byte(text), &reply); err != nil || status != http.StatusOK {
 		r.t.Errorf("status %d, reply %q", status, text)
 	}
@@ -236,7 +228,7 @@ func TestNoPayloadValueIsLoggedCountedOrQuoted(t *testing.T) {
 	s := serve(t, rulesfile.Builtin(), sdk.Options{MaxPayloadBytes: 4096, MaxDepth: 8}, service.NewAuditLog(&audit))
 	s.mask(`{"password":"MARKER-value","MARKER-name":1}`)
 	var errorTexts string
-	for _, e := range []event{
+	for _, e := range []wire.Payload{
 		newEvent("POST_CALL_TOOL", callOf("get_order"), `{"jsonrpc":"2.0","id":2,"result":{"MARKER-cut`),
 		newEvent("POST_CALL_TOOL", callOf("get_order"), resultOf(strings.Repeat(`["MARKER-deep",`, 9)+"1"+strings.Repeat("]", 9))),
 		newEvent("POST_CALL_TOOL", callOf("get_order"), resultOf(`"`+strings.Repeat("MARKER-large", 500)+`"`)),

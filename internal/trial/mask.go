@@ -20,6 +20,7 @@ import (
 	"github.com/mcphook/mcphook/internal/jsonscan"
 	"github.com/mcphook/mcphook/internal/policy"
 	"github.com/mcphook/mcphook/internal/rulesfile"
+	"github.com/mcphook/mcphook/internal/wire"
 	"github.com/mcphook/mcphook/sdk"
 )
 
@@ -100,28 +101,15 @@ func frame(sample Sample) (prefix, body, suffix string) {
 	return "", string(sample.Data), ""
 }
 
-type payload struct {
-	Event    string  `json:"event"`
-	Server   string  `json:"toolname"`
-	Request  message `json:"request"`
-	Response message `json:"response"`
-}
-
-type message struct {
-	Headers map[string]string `json:"headers,omitempty"`
-	Body    []byte            `json:"body"`
-	Status  int               `json:"status_code,omitempty"`
-}
-
-func newPayload(p *policy.Policy, call Call, body []byte) payload {
+func newPayload(p *policy.Policy, call Call, body []byte) wire.Payload {
 	// A real request always has a header. With none, blocks with caller could not be ruled out.
 	headers := map[string]string{"Content-Type": "application/json"}
 	maps.Copy(headers, call.Caller)
-	return payload{
+	return wire.Payload{
 		Event:    "POST_CALL_TOOL",
 		Server:   cmp.Or(call.Server, p.File.OnlyServer()),
-		Request:  message{Headers: headers, Body: callRequest(replyID(body), cmp.Or(call.Tool, unnamed))},
-		Response: message{Body: body, Status: http.StatusOK},
+		Request:  wire.Message{Headers: headers, Body: callRequest(replyID(body), cmp.Or(call.Tool, unnamed))},
+		Response: wire.Message{Body: body, Status: http.StatusOK},
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/mcphook/mcphook/internal/expect"
 	"github.com/mcphook/mcphook/internal/policy"
 	"github.com/mcphook/mcphook/internal/rulesfile"
+	"github.com/mcphook/mcphook/internal/wire"
 )
 
 const (
@@ -34,7 +35,7 @@ func mask(t *testing.T, entries, text string) (Form, string, error) {
 }
 
 func hookPayload(body string) string {
-	return string(expect.Must(json.Marshal(payload{Event: "POST_CALL_TOOL", Response: message{Body: []byte(body), Status: 200}})))
+	return string(expect.Must(json.Marshal(wire.Payload{Event: "POST_CALL_TOOL", Response: wire.Message{Body: []byte(body), Status: 200}})))
 }
 
 func gzipped(text string) string {
