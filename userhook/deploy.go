@@ -137,8 +137,7 @@ func (c *deployCommand) checkRules(file *rulesfile.File) error {
 			continue
 		}
 		applies = true
-		editsAuthorization := block.SetHeaders.Get("Authorization") != "" ||
-			slices.ContainsFunc(block.RemoveHeaders, func(name string) bool { return strings.EqualFold(name, "Authorization") })
+		editsAuthorization := block.SetHeaders.Get("Authorization") != "" || slices.Contains(block.RemoveHeaders, "Authorization")
 		if editsAuthorization && c.MCPFunction != "" && !c.OpenServer {
 			return fmt.Errorf("%s: Authorization carries the token that lets AgentRun into the MCP function; "+
 				"use another header, or --open-server if the server checks callers itself", block.Source)

@@ -11,7 +11,7 @@ import (
 
 // realEnv gives a rules file the process's key and variables.
 func realEnv() (rulesfile.Env, error) {
-	env := rulesfile.Env{Lookup: os.LookupEnv}
+	env := rulesfile.Env{Getenv: os.Getenv}
 	list := os.Getenv("MCPHOOK_KEY")
 	if list == "" {
 		return env, nil

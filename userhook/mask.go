@@ -81,7 +81,7 @@ func (c *maskCommand) policy() (*policy.Policy, error) {
 	if err != nil {
 		return nil, err
 	}
-	env.Lookup = rulesfile.Offline().Lookup
+	env.Getenv = rulesfile.Offline().Getenv
 	text, err := rulesfile.Read(c.Rules)
 	if err != nil {
 		return nil, err

@@ -61,10 +61,7 @@ func env(t *testing.T) rulesfile.Env {
 	t.Helper()
 	keys, err := maskers.ParseKeys(strings.Repeat("k", 32))
 	expect.OK(t, err)
-	return rulesfile.Env{Keys: keys, Lookup: func(name string) (string, bool) {
-		value, ok := map[string]string{"SMS_TOKEN": "s3cret"}[name]
-		return value, ok
-	}}
+	return rulesfile.Env{Keys: keys, Getenv: func(name string) string { return map[string]string{"SMS_TOKEN": "s3cret"}[name] }}
 }
 
 func load(rules string, env rulesfile.Env) (*policy.Policy, error) {

@@ -184,9 +184,9 @@ func (d *decoder) expand(n *node) string {
 	}
 	value := variable.ReplaceAllStringFunc(d.text(n), func(reference string) string {
 		name := reference[2 : len(reference)-1]
-		value, _ := d.env.Lookup(name)
 		// Secrets mounted from files often end in a newline.
-		if value = strings.TrimSpace(value); value == "" {
+		value := strings.TrimSpace(d.env.Getenv(name))
+		if value == "" {
 			d.fail(n, "the environment variable %s is not set; set it where userhook runs", name)
 		}
 		if !slices.Contains(d.file.Variables, name) {

@@ -134,7 +134,7 @@ func TestErrorsNameFileLineAndFix(t *testing.T) {
 }
 
 func TestMissingKeyOrVariable(t *testing.T) {
-	blank := Env{Lookup: func(string) (string, bool) { return " \n", true }}
+	blank := Env{Getenv: func(string) string { return " \n" }}
 	for _, m := range []mistake{
 		{entry("{key: a, with: hash}"), 3, "userhook keygen"},
 		{entry("{key: a, with: [phone, token]}"), 3, "userhook keygen"},

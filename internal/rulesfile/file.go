@@ -115,7 +115,7 @@ func (g Globs) Match(name string) bool {
 // Env is what a file may draw on from outside.
 type Env struct {
 	Keys   *maskers.Keys // may be nil
-	Lookup func(variable string) (string, bool)
+	Getenv func(variable string) string
 }
 
 // Offline returns an Env with a throwaway key, in which each ${NAME} stands for itself.
@@ -124,7 +124,7 @@ func Offline() Env {
 	if err != nil {
 		panic(err)
 	}
-	return Env{keys, func(variable string) (string, bool) { return "${" + variable + "}", true }}
+	return Env{keys, func(variable string) string { return "${" + variable + "}" }}
 }
 
 // Text is an unparsed rules file.

@@ -97,7 +97,7 @@ func TestValuesKeepTheirText(t *testing.T) {
 
 func TestVariables(t *testing.T) {
 	env := Offline()
-	env.Lookup = func(string) (string, bool) { return "s3cret${OTHER}\n", true }
+	env.Getenv = func(string) string { return "s3cret${OTHER}\n" }
 	file := expect.Must(Text{"my.yaml", []byte(everything())}.Parse(env))
 	if got := file.Blocks[2].SetHeaders.Get("Authorization"); got != "Bearer s3cret${OTHER}" || !cmp.Equal(file.Variables, []string{"SMS_TOKEN"}) {
 		t.Errorf("got %q from %q", got, file.Variables)
