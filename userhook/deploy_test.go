@@ -20,11 +20,11 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
 	"github.com/tidwall/gjson"
 
 	"github.com/mcphook/mcphook/internal/deploy/bundle"
 	"github.com/mcphook/mcphook/internal/deploy/cloudtest"
+	"github.com/mcphook/mcphook/internal/expect"
 	"github.com/mcphook/mcphook/internal/gateway"
 	"github.com/mcphook/mcphook/internal/orderdesk"
 )
@@ -97,18 +97,7 @@ func (term *terminal) hookVariables(name string) (env map[string]string) {
 
 func (term *terminal) neverSaid(secrets ...string) {
 	term.t.Helper()
-	for _, secret := range append(secrets, cloudtest.KeyID, cloudtest.KeySecret, cloudtest.KeyToken) {
-		if strings.Contains(term.said, secret) {
-			term.t.Errorf("%q was printed:\n%s", secret, term.said)
-		}
-	}
-}
-
-func (term *terminal) equal(want, got any) {
-	term.t.Helper()
-	if diff := cmp.Diff(want, got); diff != "" {
-		term.t.Error(diff)
-	}
+	expect.Lacks(term.t, term.said, append(secrets, cloudtest.KeyID, cloudtest.KeySecret, cloudtest.KeyToken)...)
 }
 
 const smsRules = `version: 1
@@ -155,7 +144,7 @@ func testExample(term *terminal, mode, serverFlag string) {
 		// The reader's own .env, in the example's folder, must stay out of this.
 		out := gjson.Parse(term.run(script, append(flags, "--env-file", os.DevNull)...))
 		for _, order := range []gjson.Result{out.Get("call.structuredContent"), gjson.Parse(out.Get("call.content.0.text").Str)} {
-			term.equal(`["ORDER-1001","张*","138****5678","zh***@example.com","浙江省杭州市****"]`,
+			expect.Equal(term.t, `["ORDER-1001","张*","138****5678","zh***@example.com","浙江省杭州市****"]`,
 				order.Get("[order_id,customer_name,phone,email,shipping_address]").Raw)
 		}
 		return out
@@ -167,17 +156,17 @@ func testExample(term *terminal, mode, serverFlag string) {
 
 	second := deploy(serverFlag, filepath.Join(term.bin, "orderdesk"))
 	const lasting = "[tool_id,url,hook,server,call._meta.audit_id]" // the audit ID depends on the key
-	term.equal(first.Get(lasting).Raw, second.Get(lasting).Raw)
-	term.equal(secrets, term.hookVariables(name))
-	term.equal(true, slices.Contains(term.cloud.Actions(), "UpdateTool"))
+	expect.Equal(term.t, first.Get(lasting).Raw, second.Get(lasting).Raw)
+	expect.Equal(term.t, secrets, term.hookVariables(name))
+	expect.Equal(term.t, true, slices.Contains(term.cloud.Actions(), "UpdateTool"))
 
 	for _, term.stdin = range []string{"", "n\n"} {
 		term.fails("nothing was deleted", "destroy", "--name", name)
 	}
-	term.equal(resources, term.cloud.Resources())
+	expect.Equal(term.t, resources, term.cloud.Resources())
 	term.stdin = "Yes\r\n"
 	term.run("userhook", "destroy", "--name", name)
-	term.equal([]string(nil), term.cloud.Resources())
+	expect.Equal(term.t, []string(nil), term.cloud.Resources())
 	term.run("userhook", "destroy", "--name", name)
 	term.neverSaid(secrets["MCPHOOK_TOKEN"], secrets["MCPHOOK_KEY"], "13812345678", "warning")
 }
@@ -202,12 +191,12 @@ func testExistingServer(term *terminal) {
 	delete(term.env, "ALIBABA_CLOUD_ACCESS_KEY_SECRET")
 	term.env["MCPHOOK_TOKEN"] = "a-developers-token"
 	term.run("userhook", args...)
-	term.equal("sms-secret", sms.Load())
-	term.equal(true, strings.Contains(term.said, "bypass the hook"))
-	term.equal(false, term.hookVariables("sms")["MCPHOOK_TOKEN"] == "a-developers-token")
+	expect.Equal(term.t, "sms-secret", sms.Load())
+	expect.Equal(term.t, true, strings.Contains(term.said, "bypass the hook"))
+	expect.Equal(term.t, false, term.hookVariables("sms")["MCPHOOK_TOKEN"] == "a-developers-token")
 	term.neverSaid("sms-secret", "13812345678")
 	term.run("userhook", "destroy", "--name", "sms", "--yes")
-	term.equal([]string(nil), term.cloud.Resources())
+	expect.Equal(term.t, []string(nil), term.cloud.Resources())
 }
 
 func testOwnHook(term *terminal) {
@@ -215,8 +204,8 @@ func testOwnHook(term *terminal) {
 	out := term.run("userhook", append([]string{
 		"deploy", "--name", "own", "--mcp-code", filepath.Join(term.bin, "orderdesk"), "--hook", filepath.Join(term.bin, "ownhook"), "--env", "TENANT",
 	}, callOrder...)...)
-	term.equal(`["138****5678","acme"]`, gjson.Get(out, "[call.structuredContent.phone,call._meta.tenant]").Raw)
-	term.cloud.EditTool("own", func(tool *cloudtest.Tool) { term.equal(4, len(tool.MCPConfig.MCPProxyConfiguration.Hooks)) })
+	expect.Equal(term.t, `["138****5678","acme"]`, gjson.Get(out, "[call.structuredContent.phone,call._meta.tenant]").Raw)
+	term.cloud.EditTool("own", func(tool *cloudtest.Tool) { expect.Equal(term.t, 4, len(tool.MCPConfig.MCPProxyConfiguration.Hooks)) })
 }
 
 func testDryRun(term *terminal) {
@@ -224,13 +213,9 @@ func testDryRun(term *terminal) {
 	term.write("rules.yaml", smsRules)
 	args := []string{"deploy", "--name", "sms", "--mcp-function", ".", "--rules", "rules.yaml", "--region", "cn-beijing"}
 	plan := term.run("userhook", append(args, "--dry-run")...)
-	for _, want := range []string{"cn-beijing", "sms-hook", "pass on SMS_TOKEN", "sms-server, closed", "POST_LIST_TOOLS, PRE_CALL_TOOL, POST_CALL_TOOL"} {
-		if !strings.Contains(plan, want) {
-			term.t.Errorf("%q is not in:\n%s", want, plan)
-		}
-	}
+	expect.Contains(term.t, plan, "cn-beijing", "sms-hook", "pass on SMS_TOKEN", "sms-server, closed", "POST_LIST_TOOLS, PRE_CALL_TOOL, POST_CALL_TOOL")
 	term.fails("set ALIBABA_CLOUD_UID", "deploy", "--name", "sms", "--mcp-function", ".")
-	term.equal([]string(nil), term.cloud.Actions())
+	expect.Equal(term.t, []string(nil), term.cloud.Actions())
 }
 
 func testBadDeployArguments(term *terminal) {
@@ -254,25 +239,25 @@ func testBadDeployArguments(term *terminal) {
 	}
 	term.fails("this test fails", "package", "--rules", "failing.yaml", "--out", "hook.zip")
 	term.neverSaid("hunter2")
-	term.equal([]string(nil), term.cloud.Actions())
+	expect.Equal(term.t, []string(nil), term.cloud.Actions())
 }
 
 func testPackage(term *terminal) {
 	term.env["PATH"] = "" // a static userhook needs no Go
 	term.write("rules.yaml", smsRules)
 	term.run("userhook", "package", "--rules", "rules.yaml", "--out", "a.zip")
-	term.equal(true, strings.Contains(term.said, "MCPHOOK_TOKEN, MCPHOOK_KEY, SMS_TOKEN"))
+	expect.Equal(term.t, true, strings.Contains(term.said, "MCPHOOK_TOKEN, MCPHOOK_KEY, SMS_TOKEN"))
 	term.write("copy.yaml", smsRules)
 	term.run("userhook", "package", "--rules", "copy.yaml", "--out", "b.zip", "--binary", term.env["USERHOOK"])
 	a, _ := os.ReadFile(filepath.Join(term.dir, "a.zip"))
 	b, _ := os.ReadFile(filepath.Join(term.dir, "b.zip"))
-	term.equal(true, bytes.Equal(a, b))
+	expect.Equal(term.t, true, bytes.Equal(a, b))
 	archive, err := zip.NewReader(bytes.NewReader(a), int64(len(a)))
 	if err != nil {
 		term.t.Fatal(err)
 	}
 	rules, _ := fs.ReadFile(archive, "rules.yaml")
-	term.equal(smsRules, string(rules))
+	expect.Equal(term.t, smsRules, string(rules))
 }
 
 func testHooks(term *terminal) {
@@ -289,9 +274,9 @@ func testHooks(term *terminal) {
 		var events []string
 		for _, hook := range hooks {
 			events = append(events, hook.Event)
-			term.equal("https://hook.test/hook 5s REPLACE_WITH_MCPHOOK_TOKEN", fmt.Sprintf("%s %s %s", hook.URL, hook.Timeout, hook.Headers["X-Hook-Token"]))
+			expect.Equal(term.t, "https://hook.test/hook 5s REPLACE_WITH_MCPHOOK_TOKEN", fmt.Sprintf("%s %s %s", hook.URL, hook.Timeout, hook.Headers["X-Hook-Token"]))
 		}
-		term.equal(want, events)
+		expect.Equal(term.t, want, events)
 	}
 	term.fails("starts with https://", "hooks", "--url", "hook.test/hook")
 	term.fails("must not hold", "hooks", "--url", "https://hook.test/hook?token=the-real-token")

@@ -44,25 +44,6 @@ func (s setup) connect(t *testing.T, to *upstream, hook process) *client {
 	return connect(t, proxy(t, to.url, args...).url, s.era)
 }
 
-// A tape holds bytes that other goroutines write.
-type tape struct {
-	mu    sync.Mutex
-	bytes []byte
-}
-
-func (t *tape) Write(p []byte) (int, error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.bytes = append(t.bytes, p...)
-	return len(p), nil
-}
-
-func (t *tape) String() string {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return string(t.bytes)
-}
-
 // An upstream is a real MCP server that remembers the requests for its tools.
 type upstream struct {
 	url string
@@ -74,12 +55,12 @@ type upstream struct {
 type exchange struct {
 	header   http.Header
 	request  gjson.Result
-	response tape
+	response expect.Buffer
 }
 
 type tapedWriter struct {
 	http.ResponseWriter
-	tape *tape
+	tape *expect.Buffer
 }
 
 func (w tapedWriter) Write(p []byte) (int, error) {
@@ -128,7 +109,7 @@ func serve(t *testing.T, handler http.HandlerFunc) string {
 type client struct {
 	*mcp.ClientSession
 	t        *testing.T
-	received tape
+	received expect.Buffer
 }
 
 func (c *client) RoundTrip(r *http.Request) (*http.Response, error) {

@@ -14,6 +14,8 @@ import (
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
+
+	"github.com/mcphook/mcphook/internal/expect"
 )
 
 func startChromium(t *testing.T) context.Context {
@@ -53,7 +55,7 @@ func open(browser context.Context, t *testing.T, url string) *tab {
 	ctx, cancel := chromedp.NewContext(browser)
 	t.Cleanup(cancel)
 	page := &tab{T: t, ctx: ctx}
-	page.check(chromedp.Listen(ctx, func(event any) {
+	expect.OK(page, chromedp.Listen(ctx, func(event any) {
 		switch event := event.(type) {
 		case *network.EventRequestWillBeSent:
 			page.mu.Lock()
@@ -68,24 +70,17 @@ func open(browser context.Context, t *testing.T, url string) *tab {
 	return page
 }
 
-func (t *tab) check(err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func (t *tab) do(steps ...chromedp.Action[chromedp.Void]) {
 	t.Helper()
 	ctx, cancel := context.WithTimeout(t.ctx, time.Minute)
 	defer cancel()
-	t.check(chromedp.Do(ctx, steps...))
+	expect.OK(t, chromedp.Do(ctx, steps...))
 }
 
 func evaluate[T any](t *tab, script string) T {
 	t.Helper()
 	value, err := chromedp.Run(t.ctx, chromedp.Evaluate[T](script, chromedp.EvalAwaitPromise))
-	t.check(err)
+	expect.OK(t, err)
 	return value
 }
 
@@ -115,7 +110,7 @@ func (t *tab) paste(id, text string) {
 	t.Helper()
 	evaluate[bool](t, fmt.Sprintf("document.getElementById(%q).focus(), document.activeElement.select(), true", id))
 	_, err := chromedp.Call(t.ctx, input.InsertText, input.InsertTextParams{Text: text})
-	t.check(err)
+	expect.OK(t, err)
 }
 
 // pointAt moves the mouse to the value with that text, and returns where that is.

@@ -17,6 +17,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
+	"github.com/mcphook/mcphook/internal/expect"
 	"github.com/mcphook/mcphook/internal/sample"
 )
 
@@ -72,8 +73,8 @@ func hoverNamesTheRule(t *tab) {
 	t.marksLine("#rule-line", 8)
 	if *screenshot != "" {
 		picture, err := chromedp.Run(t.ctx, chromedp.CaptureScreenshot())
-		t.check(err)
-		t.check(os.WriteFile(*screenshot, picture, 0o644))
+		expect.OK(t, err)
+		expect.OK(t, os.WriteFile(*screenshot, picture, 0o644))
 	}
 }
 
@@ -138,7 +139,7 @@ func followsTheColourScheme(t *tab) {
 		_, err := chromedp.Call(t.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
 			Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}},
 		})
-		t.check(err)
+		expect.OK(t, err)
 		t.until(`getComputedStyle(document.body).backgroundColor.match(/\d+/)[0] ` + condition)
 	}
 }

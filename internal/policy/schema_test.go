@@ -1,12 +1,11 @@
 package policy_test
 
 import (
-	"strings"
+	"encoding/json"
 	"testing"
 
-	"github.com/santhosh-tekuri/jsonschema/v6"
-
 	"github.com/mcphook/mcphook/internal/expect"
+	"github.com/mcphook/mcphook/internal/schema/schematest"
 )
 
 const strict = `{"type":"object","additionalProperties":false,"properties":{` +
@@ -21,14 +20,10 @@ func (h hook) schemas(tool string) (input, output string) {
 
 func accepts(t *testing.T, want bool, schema, instance string) {
 	t.Helper()
-	parsed, err := jsonschema.UnmarshalJSON(strings.NewReader(`[` + schema + `,` + instance + `]`))
+	check, err := schematest.Validator([]byte(schema))
 	expect.OK(t, err)
-	both, _ := parsed.([]any)
-	compiler := jsonschema.NewCompiler()
-	expect.OK(t, compiler.AddResource("mem:schema", both[0]))
-	compiled, err := compiler.Compile("mem:schema")
-	expect.OK(t, err)
-	if err := compiled.Validate(both[1]); (err == nil) != want {
+	expect.Equal(t, true, json.Valid([]byte(instance)))
+	if err := check([]byte(instance)); (err == nil) != want {
 		t.Errorf("%s under %s: %v", instance, schema, err)
 	}
 }

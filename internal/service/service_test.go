@@ -9,11 +9,11 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/mcphook/mcphook/internal/expect"
 	"github.com/mcphook/mcphook/internal/policy"
 	"github.com/mcphook/mcphook/internal/rulesfile"
 	"github.com/mcphook/mcphook/internal/service"
@@ -23,29 +23,11 @@ import (
 
 const token = "the-hook-token"
 
-// lockedBuffer collects a log that handlers write while a test reads.
-type lockedBuffer struct {
-	mu     sync.Mutex
-	buffer bytes.Buffer
-}
-
-func (b *lockedBuffer) Write(p []byte) (int, error) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.buffer.Write(p)
-}
-
-func (b *lockedBuffer) String() string {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.buffer.String()
-}
-
 type running struct {
 	*service.Service
 	t   *testing.T
 	url string
-	log *lockedBuffer
+	log *expect.Buffer
 }
 
 func serve(t *testing.T, text rulesfile.Text, options sdk.Options, audit *service.AuditLog) running {
@@ -54,7 +36,7 @@ func serve(t *testing.T, text rulesfile.Text, options sdk.Options, audit *servic
 	if err != nil {
 		t.Fatal(err)
 	}
-	log := &lockedBuffer{}
+	log := &expect.Buffer{}
 	options.Tokens = []string{token}
 	s, err := service.New(p, options, audit, slog.New(slog.NewTextHandler(log, nil)))
 	if err != nil {
@@ -136,7 +118,7 @@ var twoRules = rulesfile.Text{Name: "r.yaml", Data: []byte(`rules:
 `)}
 
 func TestAnAuditIDLeadsToItsLine(t *testing.T) {
-	var audit lockedBuffer
+	var audit expect.Buffer
 	s := serve(t, twoRules, sdk.Options{}, service.NewAuditLog(&audit))
 	reply := s.mask(`{"phone":["13812345678",13912345678]}`)
 
@@ -181,16 +163,16 @@ func TestMetrics(t *testing.T) {
 
 // failingOnce writes half of the first line, as a full disk does.
 type failingOnce struct {
-	lockedBuffer
+	expect.Buffer
 	failed bool
 }
 
 func (f *failingOnce) Write(p []byte) (int, error) {
 	if f.failed {
-		return f.lockedBuffer.Write(p)
+		return f.Buffer.Write(p)
 	}
 	f.failed = true
-	n, _ := f.lockedBuffer.Write(p[:len(p)/2])
+	n, _ := f.Buffer.Write(p[:len(p)/2])
 	return n, errors.New("disk full")
 }
 
@@ -210,7 +192,7 @@ func TestACallThatCannotBeLoggedIsRefused(t *testing.T) {
 }
 
 func TestShadowChangesNothingAndRecordsAll(t *testing.T) {
-	var audit lockedBuffer
+	var audit expect.Buffer
 	s := serve(t, twoRules, sdk.Options{Shadow: true}, service.NewAuditLog(&audit))
 	replies := s.mask(`{"phone":"13812345678"}`) + s.send(newEvent("PRE_CALL_TOOL", callOf("delete_order"), "")) + s.mask(`{`)
 	if replies != "" {
@@ -224,7 +206,7 @@ func TestShadowChangesNothingAndRecordsAll(t *testing.T) {
 }
 
 func TestNoPayloadValueIsLoggedCountedOrQuoted(t *testing.T) {
-	var audit lockedBuffer
+	var audit expect.Buffer
 	s := serve(t, rulesfile.Builtin(), sdk.Options{MaxPayloadBytes: 4096, MaxDepth: 8}, service.NewAuditLog(&audit))
 	s.mask(`{"password":"MARKER-value","MARKER-name":1}`)
 	var errorTexts string
