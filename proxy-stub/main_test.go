@@ -21,6 +21,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/mcphook/mcphook/internal/expect"
+	"github.com/mcphook/mcphook/internal/freeport"
 	"github.com/mcphook/mcphook/internal/orderdesk"
 )
 
@@ -126,15 +128,6 @@ func writeFile(t *testing.T, content string) string {
 	return path
 }
 
-func freeAddress(t *testing.T) string {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer listener.Close()
-	return listener.Addr().String()
-}
-
 func TestRemoteMode(t *testing.T) {
 	upstream := httptest.NewServer(orderdesk.Handler())
 	defer upstream.Close()
@@ -161,7 +154,7 @@ func TestRemoteMode(t *testing.T) {
 
 func TestPackagedModeStopsWhatGoRunSpawns(t *testing.T) {
 	hook, seen := maskingHook(t)
-	address := freeAddress(t)
+	address := expect.Must(freeport.Reserve())
 	url, stop := start(t, "--upstream", "http://"+address+"/mcp", "--hook", hook, "--", "go", "run", "../examples/orderdesk")
 	wantMaskedOrder(t, url, seen, delivery{"PRE_CALL_TOOL", "orderdesk", "new", false}, delivery{"POST_CALL_TOOL", "orderdesk", "new", false})
 	stop()
@@ -172,7 +165,7 @@ func TestPackagedModeStopsWhatGoRunSpawns(t *testing.T) {
 
 func TestStartUpErrors(t *testing.T) {
 	hook, _ := maskingHook(t)
-	address := freeAddress(t)
+	address := expect.Must(freeport.Reserve())
 	_, port, _ := net.SplitHostPort(address)
 	upstream := "http://" + address + "/mcp"
 	for want, args := range map[string][]string{

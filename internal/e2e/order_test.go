@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"path/filepath"
 	"regexp"
@@ -15,6 +14,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/mcphook/mcphook/internal/expect"
+	"github.com/mcphook/mcphook/internal/freeport"
 	"github.com/mcphook/mcphook/internal/orderdesk"
 	"github.com/mcphook/mcphook/maskers"
 )
@@ -79,11 +79,8 @@ func TestTheReferenceOrder(t *testing.T) {
 
 // The other tests are in the mcp_remote mode.
 func TestAPackagedServer(t *testing.T) {
-	free, err := net.Listen("tcp", "127.0.0.1:0")
-	expect.OK(t, err)
-	hook := userhook(t, "")
-	expect.OK(t, free.Close())
-	stub := proxy(t, "http://"+free.Addr().String()+"/mcp", "--hook", hook.url, "--", filepath.Join(binaries, "orderdesk"))
+	hook, address := userhook(t, ""), expect.Must(freeport.Reserve())
+	stub := proxy(t, "http://"+address+"/mcp", "--hook", hook.url, "--", filepath.Join(binaries, "orderdesk"))
 	for _, era := range []string{sessionEra, statelessEra} {
 		t.Run(era, func(t *testing.T) { checkOrder(t, connect(t, stub.url, era)) })
 	}

@@ -16,6 +16,8 @@ import (
 	"sync"
 	"syscall"
 	"time"
+
+	"github.com/mcphook/mcphook/internal/freeport"
 )
 
 // An instance runs uploaded code from its first request on, as the platform does.
@@ -67,13 +69,11 @@ func (in *instance) start() error {
 	if err := in.unzip(); err != nil {
 		return err
 	}
-	free, err := net.Listen("tcp", "127.0.0.1:0")
+	address, err := freeport.Reserve()
 	if err != nil {
 		return err
 	}
-	address := free.Addr().String()
 	_, port, _ := net.SplitHostPort(address)
-	free.Close()
 
 	// The command starts outside its own folder, and gets nothing of the test's environment but PATH.
 	var output bytes.Buffer
