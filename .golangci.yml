@@ -18,12 +18,22 @@ linters:
           allow:
             - github.com/mcphook/mcphook/internal/json
             - github.com/mcphook/mcphook/internal/text
+        doc:
+          files: ["**/internal/doc/**", "**/internal/finding/**", "!$test"]
+          list-mode: lax
+          deny: *inward
+          allow:
+            - github.com/mcphook/mcphook/internal/doc
+            - github.com/mcphook/mcphook/internal/json
+            - github.com/mcphook/mcphook/internal/text
         recognise:
           files: ["**/internal/recognise/**", "!$test"]
           list-mode: lax
           deny: *inward
           allow:
             - github.com/mcphook/mcphook/internal/recognise
+            - github.com/mcphook/mcphook/internal/doc
+            - github.com/mcphook/mcphook/internal/finding
             - github.com/mcphook/mcphook/internal/text
         mask:
           files: ["**/internal/mask/**", "**/internal/schema/**", "!$test"]
@@ -32,7 +42,8 @@ linters:
           allow:
             - github.com/mcphook/mcphook/internal/mask
             - github.com/mcphook/mcphook/internal/schema
-            - github.com/mcphook/mcphook/internal/recognise
+            - github.com/mcphook/mcphook/internal/doc
+            - github.com/mcphook/mcphook/internal/finding
             - github.com/mcphook/mcphook/internal/json
             - github.com/mcphook/mcphook/internal/text
         maskers:
@@ -43,6 +54,8 @@ linters:
             - github.com/mcphook/mcphook/internal/mask
             - github.com/mcphook/mcphook/internal/schema
             - github.com/mcphook/mcphook/internal/recognise
+            - github.com/mcphook/mcphook/internal/doc
+            - github.com/mcphook/mcphook/internal/finding
             - github.com/mcphook/mcphook/internal/json
             - github.com/mcphook/mcphook/internal/text
         mcp:
@@ -71,6 +84,9 @@ linters:
             - github.com/mcphook/mcphook/internal/serve
             - github.com/mcphook/mcphook/internal/schema
             - github.com/mcphook/mcphook/internal/json
+        core: # only the handler knows AgentRun
+          files: ["**/sdk/*.go", "!**/sdk/payload.go", "!$test"]
+          deny: [{pkg: github.com/mcphook/mcphook/internal/agentrun, desc: "the core knows no door"}]
         guard:
           files: ["**/internal/guard/**", "!$test"]
           list-mode: lax
@@ -81,6 +97,7 @@ linters:
             - github.com/mcphook/mcphook/internal/mcp
             - github.com/mcphook/mcphook/internal/serve
             - github.com/mcphook/mcphook/internal/mask/token
+            - github.com/mcphook/mcphook/internal/mask/placeholder
             - github.com/mcphook/mcphook/internal/json
             - github.com/mcphook/mcphook/internal/text
         policy:
@@ -91,10 +108,21 @@ linters:
             - github.com/mcphook/mcphook/sdk$
             - github.com/mcphook/mcphook/maskers
             - github.com/mcphook/mcphook/internal/policy
+            - github.com/mcphook/mcphook/internal/serve/loopback
             - github.com/mcphook/mcphook/internal/agentrun
             - github.com/mcphook/mcphook/internal/mcp
             - github.com/mcphook/mcphook/internal/mask
             - github.com/mcphook/mcphook/internal/json
+            - github.com/mcphook/mcphook/internal/text
+            - github.com/mcphook/mcphook/internal/picture
+            - github.com/mcphook/mcphook/internal/vault
+        vault:
+          files: ["**/internal/vault/**", "!$test"]
+          list-mode: lax
+          deny: *inward
+          allow:
+            - github.com/mcphook/mcphook/internal/vault
+            - github.com/mcphook/mcphook/internal/mask/placeholder
             - github.com/mcphook/mcphook/internal/text
         service:
           files: ["**/sdk/service/**", "!$test"]
@@ -103,6 +131,7 @@ linters:
           allow:
             - github.com/mcphook/mcphook/sdk$
             - github.com/mcphook/mcphook/sdk/rules
+            - github.com/mcphook/mcphook/internal/audit
             - github.com/mcphook/mcphook/internal/serve
             - github.com/mcphook/mcphook/internal/json
             - github.com/mcphook/mcphook/internal/text
@@ -113,6 +142,7 @@ linters:
           allow:
             - github.com/mcphook/mcphook/sdk$
             - github.com/mcphook/mcphook/sdk/rules
+            - github.com/mcphook/mcphook/internal/audit
             - github.com/mcphook/mcphook/sdk/service
             - github.com/mcphook/mcphook/maskers
             - github.com/mcphook/mcphook/internal/cli
@@ -122,6 +152,8 @@ linters:
             - github.com/mcphook/mcphook/internal/mask
             - github.com/mcphook/mcphook/internal/json
             - github.com/mcphook/mcphook/internal/text
+            - github.com/mcphook/mcphook/internal/vault
+            - github.com/mcphook/mcphook/sdk/vault
     gocyclo:
       min-complexity: 20
     nolintlint:

@@ -1,6 +1,7 @@
 package maskers
 
 import (
+	"github.com/mcphook/mcphook/internal/finding"
 	"github.com/mcphook/mcphook/internal/mask/engine"
 	"github.com/mcphook/mcphook/internal/recognise/detect"
 	"github.com/mcphook/mcphook/internal/recognise/lexicon"
@@ -10,12 +11,12 @@ import (
 var shapeKinds = map[detect.Kind]Field{
 	detect.Email: EmailField, detect.Phone: PhoneField, detect.CNID: IDField, detect.SSN: IDField, detect.Card: BankField,
 	detect.IBAN: BankField, detect.IP: "ip", detect.CNAddress: AddressField, detect.Secret: SecretField,
-	detect.Plate: PlateField,
+	detect.Plate: PlateField, detect.NationalID: IDField,
 }
 
 func (s shape) Kind() string { return string(shapeKinds[detect.Kind(s)]) }
 
-func (s shape) compile(rule *engine.Rule) { rule.Shapes = detect.Kind(s) }
+func (s shape) compile(rule *engine.Rule) { rule.Shapes = finding.Shapes(s) }
 
 // A detector is one of this package's finders that the engine runs together, in one reading of each text.
 type detector interface{ compile(*engine.Rule) }

@@ -30,7 +30,7 @@ func ExampleBuiltin() {
 		log.Fatal(err)
 	}
 	fmt.Println(string(masked))
-	// Output: {"store": {"tel": "0571-87654321"}, "收货人": "张*", "summary": "已发给张*"}
+	// Output: {"store": {"tel": "0571-87654321"}, "收货人": "张*", "summary": "已发给NAME_HIDDEN"}
 }
 
 func ExampleFunc() {

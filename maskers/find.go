@@ -18,7 +18,7 @@ import (
 // A Finder locates the parts of a string or member name that are to be masked. It is called
 // concurrently, and may be called more than once for a text. Its error fails the whole reply.
 //
-// A finder can do more by also being a [KindFinder], [Scanner], [NumberFinder] or [BatchFinder].
+// A finder may also have a method Kind() string, which says what reports and [Hide] call its finds, such as "phone".
 type Finder interface {
 	Find(ctx context.Context, text string) ([]Span, error)
 }
@@ -32,26 +32,9 @@ type FinderFunc func(ctx context.Context, text string) ([]Span, error)
 // Find returns f(ctx, text).
 func (f FinderFunc) Find(ctx context.Context, text string) ([]Span, error) { return f(ctx, text) }
 
-// A KindFinder is a Finder that says what reports should call its finds, such as "phone".
-type KindFinder interface {
-	Finder
-	Kind() string
-}
-
-// A Scanner is a Finder that needs no copy of the text and no list of spans, which counts in a large reply.
-type Scanner interface {
-	Finder
-	// Scan calls found for each span. Once it returns it must keep neither text nor found.
-	Scan(ctx context.Context, text string, found func(start, end int)) error
-}
-
-// ScanFunc is a Scanner.
+// ScanFunc is a Finder that needs no copy of the text and no list of spans, which counts in a large reply.
+// It calls found for each span. Once it returns it must keep neither text nor found.
 type ScanFunc func(ctx context.Context, text string, found func(start, end int)) error
-
-// Scan returns f(ctx, text, found).
-func (f ScanFunc) Scan(ctx context.Context, text string, found func(start, end int)) error {
-	return f(ctx, text, found)
-}
 
 // Find lists what f finds.
 func (f ScanFunc) Find(ctx context.Context, text string) (spans []Span, err error) {
@@ -59,12 +42,6 @@ func (f ScanFunc) Find(ctx context.Context, text string) (spans []Span, err erro
 		return nil, err
 	}
 	return spans, nil
-}
-
-// A NumberFinder is a Finder that may ask to see JSON numbers too. Its rule selects a number that it finds whole.
-type NumberFinder interface {
-	Finder
-	FindsNumbers() bool
 }
 
 // A BatchFinder is a Finder for which each call is costly, such as a request to another service.
@@ -113,7 +90,7 @@ func (repeated) Find(context.Context, string) ([]Span, error) { return nil, ErrW
 // An expression that prefers the longest match, as a POSIX one does, has none of these bounds.
 func FindRegexp(re *regexp.Regexp) Finder {
 	if tree, err := syntax.Parse(re.String(), syntax.Perl); err == nil && !prefersLongest(re) {
-		return ScanFunc(pattern.New(tree).Scan)
+		return &ownFinder{ScanFunc: pattern.New(tree).Scan}
 	}
 	return ScanFunc(func(_ context.Context, text string, found func(start, end int)) error {
 		for _, match := range re.FindAllStringIndex(text, -1) {
@@ -130,6 +107,9 @@ func prefersLongest(re *regexp.Regexp) bool {
 	return reflect.DeepEqual(&longest, re)
 }
 
+// AlsoInNumbers returns a finder that is shown JSON numbers too. Its rule selects a number that it finds whole.
+func AlsoInNumbers(scan ScanFunc) Finder { return &ownFinder{ScanFunc: scan, findsNumbers: true} }
+
 // FindWords finds the entries of a list: as whole words in English, and anywhere in Chinese. Letter
 // case, full-width forms, zero-width characters and the amount of space between words make no difference.
 // Of entries that overlap, the longest wins. Blank entries are ignored, and the time that a search
@@ -137,41 +117,39 @@ func prefersLongest(re *regexp.Regexp) bool {
 //
 // With [Keep], before other rules, it is a list of values that are never masked.
 func FindWords(words ...string) Finder {
-	return wordFinder{wordlist.New(words).Scan, slices.ContainsFunc(words, func(word string) bool {
+	return &ownFinder{ScanFunc: wordlist.New(words).Scan, findsNumbers: slices.ContainsFunc(words, func(word string) bool {
 		word = strings.TrimSpace(word)
 		return jsonscan.Number(word, 0) == len(word)
 	})}
 }
 
-type wordFinder struct {
+// An ownFinder is one of this package's that is no detector.
+type ownFinder struct {
 	ScanFunc
-	hasNumbers bool
+	kind         string
+	findsNumbers bool // its rule selects a JSON number that it finds whole
 }
 
-func (f wordFinder) FindsNumbers() bool { return f.hasNumbers }
+func (f *ownFinder) Kind() string { return f.kind }
+
+func (f *ownFinder) compile(rule *engine.Rule) {
+	rule.Finder, rule.FindsNumbers = f.ScanFunc, f.findsNumbers
+}
 
 // FindInvisible finds the characters that a model reads and a person does not see: Unicode tags,
 // bidirectional controls, zero-width characters and stray variation selectors. It leaves those that
 // emoji and scripts such as Persian and Hindi need, and a byte order mark at the start.
 // Use it with [Drop]; the other rules then see the text without them.
-var FindInvisible Finder = invisibleFinder{}
+var FindInvisible Finder = &ownFinder{ScanFunc: scanInvisible, kind: "invisible"}
 
-type invisibleFinder struct{}
-
-func (invisibleFinder) Kind() string { return "invisible" }
-
-func (f invisibleFinder) Find(ctx context.Context, text string) ([]Span, error) {
-	return ScanFunc(f.Scan).Find(ctx, text)
-}
-
-func (invisibleFinder) Scan(_ context.Context, text string, found func(start, end int)) error {
+func scanInvisible(_ context.Context, text string, found func(start, end int)) error {
 	for start, end := range visible.Hidden(text) {
 		found(start, end)
 	}
 	return nil
 }
 
-// compileFinder gives the engine each of the abilities that find has.
+// compileFinder prepares a finder of the user's.
 func compileFinder(find Finder, compiled *engine.Rule) {
 	compiled.Finder = func(ctx context.Context, text string, found func(start, end int)) error {
 		spans, err := find.Find(ctx, strings.Clone(text))
@@ -180,12 +158,10 @@ func compileFinder(find Finder, compiled *engine.Rule) {
 		}
 		return err
 	}
-	if scanner, is := find.(Scanner); is {
-		compiled.Finder = scanner.Scan
+	if scan, is := find.(ScanFunc); is {
+		compiled.Finder = scan
 	}
-	if numbers, is := find.(NumberFinder); is {
-		compiled.FindsNumbers = numbers.FindsNumbers()
-	}
+	compiled.MayWrap = true
 	if batch, is := find.(BatchFinder); is {
 		compiled.Followed = true
 		compiled.Batch = func(ctx context.Context, texts []string) ([][][2]int, error) {

@@ -64,7 +64,7 @@ func TestKeepsAndNarrowedFindsOnLabels(t *testing.T) {
 func TestLabelsReachIntoJSON(t *testing.T) {
 	inText(t, []example{
 		{"quoted", rules{hideBadge}, `badge: "{\"a\":\"b1\"}" ok`, `badge: "{\"a\":\"***\"}" ok`},
-		{"quoted, by field", nil, `password="{\"a\":\"hunter2\"}"`, `password="{\"a\":\"***\"}"`},
+		{"quoted, by field", nil, `password="{\"a\":\"hunter2\"}"`, `password="{\"a\":\"SECRET_HIDDEN\"}"`},
 		{"a narrowed find", rules{{Key: "owner", Find: staffIDs, With: m.Redact}},
 			"id|owner\n-|-\n1|{\"a\":\"by EMP-123\"}\n", "id|owner\n-|-\n1|{\"a\":\"by ***\"}\n"},
 		{"a drop", rules{{Key: "badge", With: m.Drop}}, `badge="{\"b1" ok`, `badge="" ok`},
@@ -77,7 +77,7 @@ func TestCutOffJSON(t *testing.T) {
 		{"before a note", rules{redact("a")}, "{\"a\":[\"x\",\"y \\\"z\n(cut)", "{\"a\":[\"***\",\"***\n(cut)"},
 		{"in a number", rules{redact("a")}, `{"a":1381234...`, `{"a":***...`},
 		{"in a dropped string", rules{drop("a")}, `{"b":1,"a":"xy`, `{"b":1,"a":"`},
-		{"in a pair", nil, `{"key":"password","value":"hunter2`, `{"key":"password","value":"***`},
+		{"in a pair", nil, `{"key":"password","value":"hunter2`, `{"key":"password","value":"SECRET_HIDDEN`},
 		{"in an element of a slice", rules{redact("$[1:].a")}, `[{"a":1},{"a":2,"b"`, `[{"a":1},{"a":"***","b"`},
 	})
 }
@@ -108,7 +108,7 @@ func TestDropRemovesJSONLines(t *testing.T) {
 
 func TestSafeEmailShowsNothingAfterTheDomain(t *testing.T) {
 	for in, want := range map[string]string{
-		"lily@example.com电话13812345678": "***", "lily@example.com张三": "***", "lily@example.com-13812345678": "***",
+		"lily@example.com电话13812345678": "EMAIL_HIDDEN", "lily@example.com张三": "EMAIL_HIDDEN", "lily@example.com-13812345678": "EMAIL_HIDDEN",
 		"lily@163.com": "li***@163.com", "lily@例子.中国": "li***@例子.中国",
 	} {
 		if got := m.SafeEmail(in); got != want {
@@ -124,15 +124,15 @@ func TestADroppedSpanExposesNothing(t *testing.T) {
 		checkExamples(t, []example{
 			{"a shape", list, `"<i>x</i> 138<i>1234</i>5678 <i>"`, `"x 138****5678 "`},
 			{"a longer shape", list, `"to amy<i>lee@example.com"`, `"to am***@example.com"`},
-			{"a label", list, `"pass<i>word: hunter2x"`, `"password: ***"`},
+			{"a label", list, `"pass<i>word: hunter2x"`, `"password: SECRET_HIDDEN"`},
 			{"a member name", list, `{"138<i>12345678":1}`, `{"138****5678":1}`},
-			{"a copy", list, `{"customer_name":"张三丰","a":"给张<i>三丰"}`, `{"customer_name":"张*","a":"给张*"}`},
+			{"a copy", list, `{"customer_name":"张三丰","a":"给张<i>三丰"}`, `{"customer_name":"张*","a":"给NAME_HIDDEN"}`},
 		})
 	}
 	checkExamples(t, []example{
 		{"a pattern is dropped once", rules{{Find: m.FindRegexp(regexp.MustCompile(`^.`)), With: m.Drop}}, `"abc"`, `"bc"`},
 		{"what is left of a value is hidden", rules{{Find: m.FindRegexp(regexp.MustCompile(`78$`)), With: m.Drop}, {Find: m.FindPhone, With: m.Phone}},
-			`"13812345678"`, `"***"`},
+			`"13812345678"`, `"PHONE_HIDDEN"`},
 	})
 }
 

@@ -19,6 +19,7 @@ import (
 type Keys struct {
 	tokens, uris []token.Key
 	hash, audit  digest
+	derivers     []func(purpose string, size int) ([]byte, error)
 }
 
 // Anything shorter is more likely a typed password or a cut-off paste than a random key.
@@ -61,7 +62,22 @@ func (k *Keys) add(secret []byte) error {
 		return err
 	}
 	k.tokens = append(k.tokens, tokenKey)
+	k.derivers = append(k.derivers, func(purpose string, size int) ([]byte, error) {
+		return hkdf.Key(sha256.New, secret, []byte("derived"), purpose, size)
+	})
 	return k.addURIKey(secret)
+}
+
+// Derive returns a secret of its own for a purpose, such as a vault's, from each key, newest first.
+func (k *Keys) Derive(purpose string, size int) ([][]byte, error) {
+	derived := make([][]byte, len(k.derivers))
+	for i, derive := range k.derivers {
+		var err error
+		if derived[i], err = derive(purpose, size); err != nil {
+			return nil, err
+		}
+	}
+	return derived, nil
 }
 
 // String hides the keys from logs.

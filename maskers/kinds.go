@@ -3,7 +3,10 @@ package maskers
 import (
 	"context"
 
+	"github.com/mcphook/mcphook/internal/finding"
+	"github.com/mcphook/mcphook/internal/mask/engine"
 	"github.com/mcphook/mcphook/internal/recognise/detect"
+	"github.com/mcphook/mcphook/internal/recognise/judge"
 	"github.com/mcphook/mcphook/internal/recognise/lexicon"
 )
 
@@ -21,14 +24,17 @@ const (
 	SecretField  Field = "secret"  // password, key or access token
 
 	BirthdateField Field = "birthdate"
-	HandleField    Field = "handle" // an account on a chat service
-	PlateField     Field = "plate"  // a vehicle's
+	HandleField    Field = "handle"   // an account on a chat service
+	PlateField     Field = "plate"    // a vehicle's
+	LocationField  Field = "location" // coordinates, in a person's record or beside their address
+	DeviceField    Field = "device"   // a MAC address or an IMEI, in a person's record
 )
 
 var fieldKinds = map[Field]lexicon.Kind{
 	PhoneField: lexicon.Phone, EmailField: lexicon.Email, AddressField: lexicon.Address, NameField: lexicon.Name,
 	IDField: lexicon.ID, BankField: lexicon.Bank, SecretField: lexicon.Secret,
 	BirthdateField: lexicon.Birthdate, HandleField: lexicon.Handle, PlateField: lexicon.Plate,
+	LocationField: lexicon.Location, DeviceField: lexicon.Device,
 }
 
 // The detectors. Any number of them in a rule set share one scan of each text.
@@ -45,6 +51,8 @@ var (
 	FindIBAN Finder = shape(detect.IBAN)
 	// FindSSN finds US Social Security numbers.
 	FindSSN Finder = shape(detect.SSN)
+	// FindNationalID finds the personal numbers of fourteen more countries, by their layouts and checksums.
+	FindNationalID Finder = shape(detect.NationalID)
 	// FindIP finds public IPv4 and IPv6 addresses.
 	FindIP Finder = shape(detect.IP)
 	// FindCNAddress finds Chinese street addresses.
@@ -57,9 +65,8 @@ var (
 
 type shape detect.Kind
 
-func (s shape) Find(_ context.Context, text string) (spans []Span, _ error) {
-	for _, found := range detect.Scan(nil, text, detect.Kind(s)) {
-		spans = append(spans, Span{found.Start, found.End})
-	}
-	return spans, nil
+func (s shape) Find(ctx context.Context, text string) ([]Span, error) {
+	return ScanFunc(func(ctx context.Context, text string, found func(start, end int)) error {
+		return engine.Detect(ctx, judge.Expert{}, text, finding.Shapes(s), found)
+	}).Find(ctx, text)
 }

@@ -6,12 +6,14 @@ import (
 	"reflect"
 
 	"github.com/mcphook/mcphook/internal/mask/engine"
+	"github.com/mcphook/mcphook/internal/mask/formula"
+	"github.com/mcphook/mcphook/internal/text/kindword"
 )
 
 // A Mask turns a selected value (the text of a string, span or number) into what is shown in its
 // place. It is called concurrently, and may be called more than once for a value.
 //
-// A rule set prefers the methods of [Appender], [ValueMask] and [ReversibleMask], if the mask has them.
+// Write one as a [Func], a [ContextFunc], an [AppendFunc] or a [ValueFunc], by what it needs.
 type Mask interface {
 	Mask(ctx context.Context, value string) (string, error)
 }
@@ -28,31 +30,13 @@ type ContextFunc func(ctx context.Context, value string) (string, error)
 // Mask returns f(ctx, value).
 func (f ContextFunc) Mask(ctx context.Context, value string) (string, error) { return f(ctx, value) }
 
-// An Appender is a Mask that needs no allocation, which counts in a list of thousands of values.
-type Appender interface {
-	Mask
-	// AppendMask appends the mask of value to dst. It must keep neither: their memory is used again.
-	AppendMask(dst []byte, value string) []byte
-}
-
-// AppendFunc is an Appender.
+// AppendFunc is a Mask that needs no allocation, which counts in a list of thousands of values.
+// It appends the mask of value to dst, and must keep neither: their memory is used again.
 type AppendFunc func(dst []byte, value string) []byte
-
-// AppendMask returns f(dst, value).
-func (f AppendFunc) AppendMask(dst []byte, value string) []byte { return f(dst, value) }
 
 // Mask returns what f appends.
 func (f AppendFunc) Mask(_ context.Context, value string) (string, error) {
 	return string(f(nil, value)), nil
-}
-
-// A ValueMask is a Mask that needs more than the text: whether it is a number, or what is around it.
-// Only [Chain] and other ValueMasks can pass that on to it.
-type ValueMask interface {
-	Mask
-	// MaskValue returns the Text to show. With Number set, that must be a JSON number, and it is
-	// written without quotes if it takes the place of a whole string or number.
-	MaskValue(ctx context.Context, v Value) (Value, error)
 }
 
 // Value is a selected string, span or number.
@@ -63,13 +47,33 @@ type Value struct {
 	// In JSON that a string holds, it is the innermost string.
 	In         string
 	Start, End int
+
+	Kind  string // of the rule, as [Rule.Kind] gives it
+	Whole bool   // it is all of a JSON member's value or element, and not a span of text
+	// Quoting says how its place is written, if the rules have had the text read: "json", "double", "single",
+	// "yaml", "csv", "csv-quoted", "markdown", "markup" or "number". It is empty for free text.
+	Quoting string
+
+	// These are for a [Reversible] mask.
+	Embedded bool   // it is in JSON that a string holds, such as a file, which is no copy of another document
+	Spelling string // how that JSON writes it if it has a backslash or needless escapes, such as `\u5f20` for 张
+	// FileSpelling is how the outermost such JSON writes it, if any level adds needless escapes.
+	FileSpelling string
 }
 
-// ValueFunc is a ValueMask.
-type ValueFunc func(ctx context.Context, v Value) (Value, error)
+// Reversible is a Mask that can be undone and shows nothing of its value, as [Keys.Token] does. So it is also
+// given what an overlapping span leaves of a value, where any other mask would yield to [Hide], and
+// its result is never quoted or escaped in text.
+type Reversible struct {
+	ValueFunc
+	// Split, if set, names the pieces of v.Text to mask, in order. What is between them stays as it is written.
+	Split func(v Value, piece func(start, end int))
+}
 
-// MaskValue returns f(ctx, v).
-func (f ValueFunc) MaskValue(ctx context.Context, v Value) (Value, error) { return f(ctx, v) }
+// ValueFunc is a Mask that needs more than the text: its kind, whether it is a number, or what is around it.
+// It returns the Text to show. With Number set, that must be a JSON number, and it is written without
+// quotes if it takes the place of a whole string or number.
+type ValueFunc func(ctx context.Context, v Value) (Value, error)
 
 // Mask calls f with a value that is a whole string.
 func (f ValueFunc) Mask(ctx context.Context, value string) (string, error) {
@@ -78,15 +82,6 @@ func (f ValueFunc) Mask(ctx context.Context, value string) (string, error) {
 		return "", err
 	}
 	return masked.Text, nil
-}
-
-// A ReversibleMask can be undone and shows nothing of its value, as [Keys.Token] does. So it is also
-// given what an overlapping span leaves of a value, where any other mask would yield to [Redact].
-type ReversibleMask interface {
-	ValueMask
-	// MaskSpelling is called in place of MaskValue for a value in JSON that a string holds, if the value has a backslash or needless
-	// escapes. spelling is as that JSON has it, such as `\u5f20` for 张. A text that only repeats another document does not count.
-	MaskSpelling(ctx context.Context, spelling string) (string, error)
 }
 
 // A rule set knows these two by comparing with ==, as a reader's caller knows io.EOF.
@@ -137,8 +132,11 @@ func Chain(masks ...Mask) Mask {
 }
 
 func maskValue(ctx context.Context, m Mask, v Value) (text string, number bool, err error) {
-	if full, ok := m.(ValueMask); ok {
-		v, err = full.MaskValue(ctx, v)
+	if reversible, is := m.(Reversible); is {
+		m = reversible.ValueFunc
+	}
+	if f, is := m.(ValueFunc); is {
+		v, err = f(ctx, v)
 		return v.Text, v.Number, err
 	}
 	text, err = m.Mask(ctx, v.Text)
@@ -151,7 +149,7 @@ func isNil[T any](maskOrFinder T) bool {
 	return !v.IsValid() || v.Kind() == reflect.Func && v.IsNil()
 }
 
-func compileMask(m Mask) (engine.Mask, error) {
+func compileMask(m Mask, kind string) (engine.Mask, error) {
 	if isNil(m) {
 		return engine.Mask{}, errors.New("it has no mask; set With")
 	}
@@ -159,19 +157,28 @@ func compileMask(m Mask) (engine.Mask, error) {
 		return engine.Mask{Keep: m == Keep, Drop: m == Drop}, nil
 	}
 	switch m := m.(type) {
-	case ValueMask:
-		compiled := engine.Mask{Value: func(ctx context.Context, v engine.Value) (engine.Value, error) {
-			masked, err := m.MaskValue(ctx, Value(v))
-			return engine.Value(masked), err
-		}}
-		if m, ok := m.(ReversibleMask); ok {
-			compiled.Spelt = m.MaskSpelling
+	case hide:
+		word := kindword.Of(kind)
+		return engine.Mask{Append: func(dst []byte, value string) []byte { return formula.Hide(dst, value, word) }}, nil
+	case safeName:
+		return engine.Mask{Append: formula.SafeName, WholeOnly: true, Hidden: kindword.Of(string(NameField))}, nil
+	case Reversible:
+		compiled := engine.Mask{Value: compileValueFunc(m.ValueFunc), Reversible: true}
+		if m.Split != nil {
+			compiled.Split = func(v engine.Value, piece func(start, end int)) { m.Split(Value(v), piece) }
 		}
 		return compiled, nil
+	case ValueFunc:
+		return engine.Mask{Value: compileValueFunc(m)}, nil
 	case AppendFunc:
 		return engine.Mask{Append: m}, nil
-	case Appender:
-		return engine.Mask{Append: m.AppendMask}, nil
 	}
 	return engine.Mask{Text: m.Mask}, nil
+}
+
+func compileValueFunc(f ValueFunc) func(context.Context, engine.Value) (engine.Value, error) {
+	return func(ctx context.Context, v engine.Value) (engine.Value, error) {
+		masked, err := f(ctx, Value(v))
+		return engine.Value(masked), err
+	}
 }

@@ -2,11 +2,12 @@ package maskers
 
 import (
 	"context"
-	"iter"
 
+	"github.com/mcphook/mcphook/internal/finding"
 	"github.com/mcphook/mcphook/internal/mask/engine"
 	"github.com/mcphook/mcphook/internal/recognise/detect"
 	"github.com/mcphook/mcphook/internal/recognise/judge"
+	"github.com/mcphook/mcphook/internal/recognise/lexicon"
 	"github.com/mcphook/mcphook/internal/recognise/names"
 )
 
@@ -34,22 +35,23 @@ func (f nameFinder) Find(ctx context.Context, text string) ([]Span, error) {
 }
 
 func (f nameFinder) compile(rule *engine.Rule) {
-	rule.Shapes, rule.Model, rule.Followed = judge.AnyName, nameModel{}, true
+	rule.Shapes, rule.Followed, rule.FollowedAs = finding.Shapes(judge.AnyName), true, finding.Kind(lexicon.Name)
 	if names.Setting(f) == names.Strict {
-		rule.Shapes = judge.ProseName
+		rule.Shapes = finding.Shapes(judge.ProseName)
 	}
 }
 
-// nameModel is reachable only through a nameFinder, so that the linker can leave the model out.
-type nameModel struct{}
+func (nameFinder) model() judge.Model { return names.Model{} }
 
-func (nameModel) AppendNames(dst []names.Span, text string, s names.Setting) []names.Span {
-	return names.AppendNames(dst, text, s)
+// expertFor returns the recognition that rules need, which has the name model if one of them brings it.
+func expertFor(rules []Rule) judge.Expert {
+	for _, rule := range rules {
+		if find, brings := rule.Find.(interface{ model() judge.Model }); brings {
+			return judge.Expert{Model: find.model()}
+		}
+	}
+	return judge.Expert{}
 }
-
-func (nameModel) Score(value string) float64 { return names.Score(value) }
-
-func (nameModel) Parts(name string) iter.Seq[string] { return names.Parts(name) }
 
 type addressFinder struct{}
 
@@ -65,7 +67,9 @@ func (addressFinder) Find(ctx context.Context, text string) ([]Span, error) {
 	})
 }
 
-func (addressFinder) compile(rule *engine.Rule) { rule.Shapes = judge.Street | detect.CNAddress }
+func (addressFinder) compile(rule *engine.Rule) {
+	rule.Shapes = finding.Shapes(judge.Street | detect.CNAddress)
+}
 
 // findInPieces lets a cancelled call stop within a long text. Each piece is read with a margin on
 // both sides, longer than any find and its context, and keeps the finds that start in it.

@@ -6,13 +6,15 @@ import (
 	"github.com/mcphook/mcphook/internal/mask/engine"
 )
 
-// Detail says how much a [Report] holds.
+// Detail says how much a [Report] holds. It makes no difference to what is masked.
 type Detail int
 
 const (
-	// Count gives Hits, Places and Copies. They hold no payload value, and cost little enough for every call.
+	// Count gives Hits, Places, Kept and Copies. They hold no payload value, and cost little enough for every call.
 	Count Detail = iota
-	// Explain adds Changes and Spared, which hold payload values and must never be logged.
+	// Survey adds Unselected, which holds no payload value either. It has all text read, whatever the rules.
+	Survey
+	// Explain adds Changes, Others and Spared, which hold payload values and must never be logged.
 	Explain
 )
 
@@ -22,9 +24,15 @@ type Report struct {
 	Hits []int
 	// Places splits Hits by path, in order of rule and path. Unlike Hits, it leaves out the text blocks in Copies.
 	Places []Place
+	// Kept counts the values that a Keep rule let through and a later rule would have masked. Rule is the
+	// Keep rule, and Kind the later one's.
+	Kept []Place
+	// Unselected counts the strings, numbers, cells and labelled values in which no rule selected anything. Rule is -1.
+	Unselected []Place
 	// Copies pairs each text block with the structuredContent after it that has the same bytes.
 	Copies  []Copy
 	Changes []Change // in order of document and offset
+	Others  []Change // the unselected values, likewise
 	Spared  []Spared
 }
 
@@ -95,18 +103,20 @@ func locationOf(l engine.Location) Location {
 // Trace is [RuleSet.Rewrite] with a report of this call alone: a rule set that one of the masks or
 // finders runs adds nothing to it. After an error there is no report.
 func (s *RuleSet) Trace(ctx context.Context, docs [][]byte, detail Detail) ([][]byte, *Report, error) {
-	r := engine.Report{Explain: detail == Explain}
-	masked, err := s.set.Trace(ctx, docs, &r)
+	r := engine.Report{Detail: engine.Detail(detail)}
+	masked, err := engine.SetOf(s).Trace(ctx, docs, &r)
 	if err != nil {
 		return nil, nil, err
 	}
+	place := func(p engine.Place) Place { return Place(p) }
+	change := func(c engine.Change) Change {
+		return Change{c.Rule, c.Kind, locationOf(c.Path), c.Label, c.Before, c.After, c.Dropped, c.Doc, c.Start, c.End, c.OutStart, c.OutEnd}
+	}
 	return masked, &Report{
 		Hits:   r.Hits,
-		Places: convert(r.Places, func(p engine.Place) Place { return Place(p) }),
-		Copies: convert(r.Copies, func(c engine.Copy) Copy { return Copy(c) }),
-		Changes: convert(r.Changes, func(c engine.Change) Change {
-			return Change{c.Rule, c.Kind, locationOf(c.Path), c.Label, c.Before, c.After, c.Dropped, c.Doc, c.Start, c.End, c.OutStart, c.OutEnd}
-		}),
+		Places: convert(r.Places, place), Kept: convert(r.Kept, place), Unselected: convert(r.Unselected, place),
+		Copies:  convert(r.Mirrors, func(c engine.Mirror) Copy { return Copy(c) }),
+		Changes: convert(r.Changes, change), Others: convert(r.Others, change),
 		Spared: convert(r.Spared, func(s engine.Spared) Spared {
 			return Spared{s.Doc, locationOf(s.Path), s.Label, s.Value, s.Kind, s.Reason}
 		}),

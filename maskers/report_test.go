@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/mcphook/mcphook/internal/mask/relax"
 	"github.com/mcphook/mcphook/internal/testkit/expect"
 	m "github.com/mcphook/mcphook/maskers"
 )
@@ -173,6 +174,6 @@ func TestTheNestingLimitReachesSchemas(t *testing.T) {
 	if _, err := set.RelaxSchema(deep); err == nil {
 		t.Error("the default limit let it through")
 	}
-	_, err := set.RelaxSchemaContext(m.WithMaxDepth(t.Context(), 400), deep)
+	_, err := relax.Schema(m.WithMaxDepth(t.Context(), 400), set, deep)
 	expect.OK(t, err)
 }

@@ -1,11 +1,14 @@
 package maskers
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
+	"github.com/mcphook/mcphook/internal/finding"
 	"github.com/mcphook/mcphook/internal/mask/engine"
 	"github.com/mcphook/mcphook/internal/text/glob"
+	"github.com/mcphook/mcphook/internal/text/kindword"
 )
 
 // A Rule selects values by one of Path, Key and Field, or spans of text by Find, which Path or Key may narrow.
@@ -26,13 +29,14 @@ type Rule struct {
 	// With is what becomes of the selection.
 	With Mask
 
-	known []string // see Keys.Echoes
+	known   []string // see Keys.Echoes
+	builtin bool     // see RuleSet.Wary
 }
 
 // Kind names the data that the rule selects, such as "phone" or "secret": its Field, or the kind of
-// its [KindFinder]. It is empty for other rules.
+// its [Finder]. It is empty for other rules.
 func (r Rule) Kind() string {
-	if find, ok := r.Find.(KindFinder); ok {
+	if find, ok := r.Find.(interface{ Kind() string }); ok {
 		return find.Kind()
 	}
 	return string(r.Field)
@@ -66,7 +70,7 @@ func (r Rule) compile() (compiled engine.Rule, err error) {
 	if err := r.check(); err != nil {
 		return compiled, err
 	}
-	compiled = engine.Rule{Field: fieldKinds[r.Field], Known: r.known, Kind: r.Kind()}
+	compiled = engine.Rule{Field: finding.Kind(fieldKinds[r.Field]), Known: r.known, Kind: r.Kind()}
 	if r.Key != "" {
 		compiled.Key = glob.Compile(r.Key)
 	}
@@ -82,6 +86,7 @@ func (r Rule) compile() (compiled engine.Rule, err error) {
 	if isDetector := compileDetector(r.Find, &compiled); !isDetector && r.Find != nil {
 		compileFinder(r.Find, &compiled)
 	}
-	compiled.Mask, err = compileMask(r.With)
+	compiled.Mask, err = compileMask(r.With, r.Kind())
+	compiled.Mask.Hidden = cmp.Or(compiled.Mask.Hidden, kindword.Of(r.Kind()))
 	return compiled, err
 }

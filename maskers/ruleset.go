@@ -14,8 +14,10 @@ import (
 type RuleSet struct {
 	rules    []Rule
 	compiled []engine.Rule
-	set      *engine.Set
+	handle
 }
+
+type handle = engine.Handle
 
 // Compile checks rules and prepares them for use.
 func Compile(rules ...Rule) (*RuleSet, error) {
@@ -26,7 +28,7 @@ func Compile(rules ...Rule) (*RuleSet, error) {
 			return nil, fmt.Errorf("rule %d: %w", i+1, err)
 		}
 	}
-	return &RuleSet{slices.Clone(rules), compiled, engine.Compile(compiled)}, nil
+	return &RuleSet{slices.Clone(rules), compiled, engine.NewHandle(engine.Compile(compiled, expertFor(rules)))}, nil
 }
 
 // MustCompile is Compile for rules written in the program. It panics on an error.
@@ -44,7 +46,7 @@ func Join(sets ...*RuleSet) *RuleSet {
 	for _, s := range sets {
 		joined.rules, joined.compiled = append(joined.rules, s.rules...), append(joined.compiled, s.compiled...)
 	}
-	joined.set = engine.Compile(joined.compiled)
+	joined.handle = engine.NewHandle(engine.Compile(joined.compiled, expertFor(joined.rules)))
 	return &joined
 }
 
@@ -71,5 +73,5 @@ func (s *RuleSet) Apply(ctx context.Context, doc []byte) ([]byte, error) {
 // Rewrite is Apply for the JSON values that make up one reply, so that FindRepeated reaches
 // across them. It makes a RuleSet an sdk.Rewriter.
 func (s *RuleSet) Rewrite(ctx context.Context, docs [][]byte) ([][]byte, error) {
-	return s.set.Trace(ctx, docs, nil)
+	return engine.SetOf(s).Trace(ctx, docs, nil)
 }

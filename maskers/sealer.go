@@ -43,8 +43,8 @@ func (s Sealer) Seal(uri string) string {
 // Open returns the URI that was sealed under one of the keys, and any other as it is.
 func (s Sealer) Open(uri string) string {
 	if inside, sealed := strings.CutPrefix(uri, sealedPrefix); sealed {
-		if opened, _, err := token.Open(s.keys.uris, tokenPrefix+inside); err == nil {
-			return opened
+		if opened, err := token.Open(s.keys.uris, tokenPrefix+inside); err == nil {
+			return opened.Text
 		}
 	}
 	return uri

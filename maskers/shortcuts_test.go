@@ -60,8 +60,9 @@ var someRules = rapid.Custom(func(t *rapid.T) (list rules) {
 	return list
 })
 
-// Explaining turns off skimming, the sharing of edits and the cache of harmless text. A finder has every
-// string read, and a new rule set has guessed nothing.
+// No shortcut applies to the reference. A filter on every member has each one's place worked out, a first
+// rule that finds has every string searched, and a new rule set has guessed nothing. The space after the data
+// keeps it from being taken for a mirror of the text.
 func TestShortcutsChangeNothing(t *testing.T) {
 	idle := m.Rule{Find: m.FindRegexp(regexp.MustCompile("never")), With: m.Redact}
 	proptest.Check(t, func(t *rapid.T) {
@@ -71,9 +72,15 @@ func TestShortcutsChangeNothing(t *testing.T) {
 			one := reply(t, 3)
 			data := rapid.SampledFrom([]string{one, "[" + one + "," + one + "]", `{"a":` + one + `,"b":` + one + "}"}).Draw(t, "data")
 			docs := [][]byte{[]byte(strconv.Quote(data)), []byte(data)}
-			want, _, err := m.MustCompile(append(rules{idle}, list...)...).Trace(background, docs, m.Explain)
+			reference := m.MustCompile(append(rules{idle, {Path: "$..[?@.never]", With: m.Keep}}, list...)...)
+			want, err := reference.Rewrite(background, [][]byte{docs[0], []byte(data + " ")})
 			if err != nil {
 				t.Fatalf("%s: %v", data, err)
+			}
+			want[1] = want[1][:len(want[1])-1]
+			explained, _, err := warm.Trace(background, docs, m.Explain)
+			if err != nil || fmt.Sprintf("%s", explained) != fmt.Sprintf("%s", want) {
+				t.Fatalf("%s\nexplained %s, %v\nwant      %s", data, explained, err, want)
 			}
 			decode(t, string(want[0]))
 			decode(t, string(want[1]))

@@ -3,63 +3,72 @@ package maskers
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"net/url"
 	"slices"
-	"strconv"
-	"strings"
 
-	"github.com/mcphook/mcphook/internal/json/jsonscan"
+	"github.com/mcphook/mcphook/internal/mask/echo"
 	"github.com/mcphook/mcphook/internal/mask/token"
 )
 
 // ErrBadToken is the error of a Restore rule that meets an altered token, or one made under another key.
 var ErrBadToken = token.ErrInvalid
 
-var findToken = FindRegexp(token.Pattern)
+var findToken = FinderFunc(func(_ context.Context, text string) (spans []Span, _ error) {
+	for start, end := token.Next(text, 0); start < end; start, end = token.Next(text, end) {
+		spans = append(spans, Span{start, end})
+	}
+	return spans, nil
+})
+
+// Opened is what a token holds.
+type Opened struct {
+	Text     string
+	Spelling string // see [Keys.ExactToken]
+	Number   bool
+	OldKey   bool // it was made under a key other than the newest
+}
+
+// Open returns what a token holds, or ErrBadToken.
+func (k *Keys) Open(sealed string) (Opened, error) {
+	opened, err := token.Open(k.tokens, sealed)
+	return Opened(opened), err
+}
 
 // Token returns a mask that gives a reversible token. A value has the same token wherever the
 // newest key is the same. A value that is already a token stays as it is.
-func (k *Keys) Token() Mask { return tokenMask{ValueFunc: k.seal, keys: k} }
+func (k *Keys) Token() Mask { return Reversible{ValueFunc: k.seal} }
 
 // ExactToken is Token for files that will be saved again. Where a JSON file has needless escapes in a value, such as
 // `\u5f20` for 张, the token holds that spelling too. It then differs from the value's usual token, and restores to the same value.
-func (k *Keys) ExactToken() Mask { return tokenMask{ValueFunc: k.seal, keys: k, exact: true} }
+func (k *Keys) ExactToken() Mask { return Reversible{ValueFunc: k.sealExactly} }
 
 func (k *Keys) seal(_ context.Context, v Value) (Value, error) {
-	if _, _, err := token.Open(k.tokens, v.Text); err == nil {
+	if _, err := k.Open(v.Text); err == nil {
 		return v, nil
 	}
 	sealed, err := k.tokens[0].Seal(v.Text, v.Number)
 	return Value{Text: sealed}, err
 }
 
-type tokenMask struct {
-	ValueFunc
-	keys  *Keys
-	exact bool
-}
-
-func (t tokenMask) MaskSpelling(ctx context.Context, spelling string) (string, error) {
-	quoted := `"` + spelling + `"`
-	if err := jsonscan.Validate(quoted, 0); err != nil {
-		return "", err
+func (k *Keys) sealExactly(ctx context.Context, v Value) (Value, error) {
+	if v.Spelling == "" {
+		return k.seal(ctx, v)
 	}
-	if t.exact {
-		return t.keys.tokens[0].SealQuoted(quoted)
-	}
-	return t.Mask(ctx, jsonscan.Unquote(quoted))
+	sealed, err := k.tokens[0].SealQuoted(`"` + v.Spelling + `"`)
+	return Value{Text: sealed}, err
 }
 
 // Spelling returns the spelling that a token from ExactToken holds, without quotes, or "" if it holds none.
-func (k *Keys) Spelling(exact string) string { return token.Spelling(k.tokens, exact) }
+func (k *Keys) Spelling(exact string) string {
+	opened, _ := k.Open(exact)
+	return opened.Spelling
+}
 
 // Restore returns a rule, for a tool's arguments, that turns the tokens under path back into their
 // values. A string that is only the token of a number becomes that number. Use Echoes on the result.
 func (k *Keys) Restore(path string) Rule {
 	return Rule{Path: path, Find: findToken, With: ValueFunc(func(_ context.Context, v Value) (Value, error) {
-		text, number, err := token.Open(k.tokens, v.Text)
-		return Value{Text: text, Number: number}, err
+		opened, err := k.Open(v.Text)
+		return Value{Text: opened.Text, Number: opened.Number}, err
 	})}
 }
 
@@ -67,7 +76,7 @@ func (k *Keys) Restore(path string) Rule {
 func (k *Keys) Tokens(ctx context.Context, doc []byte) ([]string, error) {
 	var tokens []string
 	_, err := MustCompile(Rule{Find: findToken, With: Func(func(found string) string {
-		if _, _, err := token.Open(k.tokens, found); err == nil {
+		if _, err := k.Open(found); err == nil {
 			tokens = append(tokens, found)
 		}
 		return found
@@ -77,7 +86,7 @@ func (k *Keys) Tokens(ctx context.Context, doc []byte) ([]string, error) {
 }
 
 // Echoes returns rules that turn the values of these tokens back into the tokens, wherever a tool
-// repeats them: also inside a word or number, and as messages and URLs escape them. Join them before
+// repeats them: also inside a word or number, in capitals, and as messages and URLs escape them. Join them before
 // all other rules. Invalid tokens are ignored.
 func (k *Keys) Echoes(tokens ...string) *RuleSet {
 	known, tokenOf := []string{}, map[string]string{}
@@ -87,36 +96,15 @@ func (k *Keys) Echoes(tokens ...string) *RuleSet {
 		}
 	}
 	for _, t := range tokens {
-		value, number, err := token.Open(k.tokens, t)
+		opened, err := k.Open(t)
 		if err != nil {
 			continue
 		}
-		// A diff or a log puts something before each line of a value, so a line gets a token of its own.
-		for line := range strings.Lines(value) {
-			if line = strings.TrimSpace(line); len(line) >= shortestEchoedLine && strings.Contains(value, "\n") {
-				own, _ := k.tokens[0].Seal(line, false) // if that fails, the line is left out of the reply
-				add(own, line)
-			}
+		for _, variant := range echo.Variants(opened.Text) {
+			own, _ := k.tokens[0].Seal(variant, false) // if that fails, the variant is left out of the reply
+			add(own, echo.Spellings(variant, false)...)
 		}
-		add(t, append(spellings(value, number), cmp.Or(k.Spelling(t), value))...)
+		add(t, append(echo.Spellings(opened.Text, opened.Number), cmp.Or(opened.Spelling, opened.Text))...)
 	}
 	return MustCompile(Rule{known: known, With: Func(func(spelling string) string { return tokenOf[spelling] })})
-}
-
-// A shorter line, such as a bracket, would be found all over a reply.
-const shortestEchoedLine = 6
-
-// spellings returns the ways in which servers commonly print an argument.
-func spellings(value string, number bool) []string {
-	unquoted := func(quoted string) string { return quoted[1 : len(quoted)-1] }
-	all := []string{
-		value, unquoted(strconv.Quote(value)), unquoted(strconv.QuoteToASCII(value)), url.QueryEscape(value), url.PathEscape(value),
-		// As a restore rule's escapes write it
-		strings.ReplaceAll(url.QueryEscape(value), "+", "%20"), strings.ReplaceAll(value, "'", "''"), strings.ReplaceAll(value, `"`, `""`),
-		strings.ReplaceAll(value, "'", `'\''`), strings.NewReplacer(`\`, `\\`, `"`, `\"`, `$`, `\$`, "`", "\\`").Replace(value),
-	}
-	if float, err := strconv.ParseFloat(value, 64); number && err == nil {
-		all = append(all, fmt.Sprint(float)) // Go's schema validation quotes 13812345678 as 1.3812345678e+10
-	}
-	return all
 }

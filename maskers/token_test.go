@@ -48,8 +48,8 @@ func TestFrozenFormats(t *testing.T) {
 		}
 	}
 	const spelt = "tok1_m3i4tgohrigfrrcv2y2grnbvaijf6wagkfurps5aaa2a9"
-	if got, _ := keys.ExactToken().(m.ReversibleMask).MaskSpelling(t.Context(), `\u5f20\/`); got != spelt {
-		t.Errorf("the token of a spelling is %s", got)
+	if got, _ := keys.ExactToken().(m.Reversible).ValueFunc(t.Context(), m.Value{Text: "张/", Spelling: `\u5f20\/`}); got.Text != spelt {
+		t.Errorf("the token of a spelling is %s", got.Text)
 	}
 	if got := apply(t, m.MustCompile(keys.Restore("$")), strconv.Quote(spelt)); got != `"张/"` || keys.Spelling(spelt) != `\u5f20\/` {
 		t.Errorf("the token of a spelling restores to %s, spelt %s", got, keys.Spelling(spelt))
@@ -121,9 +121,19 @@ func TestEchoes(t *testing.T) {
 
 func TestEchoesInOtherSpellings(t *testing.T) {
 	keys := parseKeys(t, oldKey)
-	for value, echo := range map[string]string{`13812345678`: `1.3812345678e+10`, `"张三"`: `\\u5f20\\u4e09`, `"li@example.com"`: `li%40example.com`, `"a\"b"`: `a\\\"b`} {
+	for value, echo := range map[string]string{`13812345678`: `1.3812345678e+10`, `"张三"`: `\\u5f20\\u4e09`, `"li@example.com"`: `li%40example.com`, `"a\"b"`: `a\\\"b`,
+		`"O'Brien"`: `O\\'Brien`, `"O'Neill & Sons"`: `O&#x27;Neill &amp; Sons`} {
 		token := tokenOf(t, keys, value)
 		if got := apply(t, keys.Echoes(token), `"bad: `+echo+`"`); got != `"bad: `+token+`"` {
+			t.Errorf("%s became %s", echo, got)
+		}
+	}
+}
+
+func TestAnEchoInAnotherCaseGetsItsOwnToken(t *testing.T) {
+	keys := parseKeys(t, oldKey)
+	for _, echo := range []string{`"SEAN O'BRIEN"`, `"sean o'brien"`, `"Sean O'Brien"`} {
+		if got, want := apply(t, keys.Echoes(tokenOf(t, keys, `"Sean O'brien"`)), echo), `"`+tokenOf(t, keys, echo)+`"`; got != want {
 			t.Errorf("%s became %s", echo, got)
 		}
 	}

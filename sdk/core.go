@@ -4,21 +4,32 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"maps"
 	"net/http"
-	"slices"
-	"strings"
+	"time"
 
 	"github.com/mcphook/mcphook/internal/json/jsonscan"
-	"github.com/mcphook/mcphook/internal/json/jsontree"
 	"github.com/mcphook/mcphook/internal/mcp"
 )
 
-// Core runs hooks on MCP messages, whatever carries them. [Handler] is its door for AgentRun;
-// use a Core to put the same hooks behind another. It is safe for concurrent use.
+// Core runs hooks on MCP traffic, whatever carries it. [Core.Handle] takes a JSON-RPC message, [Core.Call] a
+// call that a server has already decoded, and [Core.Text] plain text. [Handler] is its door for AgentRun.
+// It is safe for concurrent use.
 type Core struct {
 	Hooks []Hook
-	// MaxDepth is as in [Options].
+
+	// Shadow is for trying hooks on live traffic before enforcing them. Hooks run and Observe learns what would
+	// have happened, but nothing is masked or refused. The one edit that is kept is that to a listed tool's
+	// output schema, which clients cache: a strict one would make them reject every masked result later.
+	Shadow bool
+	// Observe, if set, gets the report of each message before its verdict is given.
+	// If it fails or panics, the message is refused.
+	Observe func(context.Context, Report) error
+
+	// MaxMessageBytes limits a message. The default is 32 MiB.
+	MaxMessageBytes int
+	// MaxBytesInFlight is for the door, which should let no more than this in at once. The default is 48 MiB.
+	MaxBytesInFlight int
+	// MaxDepth limits the nesting of JSON, here and in rule sets. The default is 256 and the most is 10,000.
 	MaxDepth int
 
 	// EveryMessage says that all messages in both directions pass through this core, as they do in a proxy
@@ -28,6 +39,31 @@ type Core struct {
 	// Sealer, if set, stands in for masking in the URIs of resources.
 	Sealer Sealer
 }
+
+const (
+	defaultMaxMessageBytes  = 32 << 20
+	defaultMaxBytesInFlight = 48 << 20
+)
+
+// Checked returns the core with the default for each limit that is zero, or an error for one that is out of range.
+// A door calls it once, to learn how much it may read.
+func (c Core) Checked() (Core, error) {
+	switch {
+	case min(c.MaxMessageBytes, c.MaxBytesInFlight, c.MaxDepth) < 0:
+		return c, errors.New("sdk: a limit cannot be negative")
+	case c.MaxDepth > mcp.MaxDepth:
+		return c, errors.New("sdk: MaxDepth cannot be above 10,000")
+	}
+	c.MaxMessageBytes, c.MaxDepth = c.maxMessageBytes(), c.maxDepth()
+	c.MaxBytesInFlight = cmp.Or(c.MaxBytesInFlight, defaultMaxBytesInFlight)
+	return c, nil
+}
+
+func (c *Core) maxMessageBytes() int {
+	return min(cmp.Or(c.MaxMessageBytes, defaultMaxMessageBytes), mcp.MaxBytes)
+}
+
+func (c *Core) maxDepth() int { return cmp.Or(c.MaxDepth, jsonscan.DefaultMaxDepth) }
 
 // A Sealer hides a resource's URI in a way that lets the client still use it. The core seals the whole of
 // any such URI that a [Rewriter] changes, and opens the URIs in a client's request before hooks see it.
@@ -39,14 +75,14 @@ type Sealer interface {
 	Open(uri string) string
 }
 
-// Message is one MCP message, or one batch, with what its transport knows about it.
+// Message is one MCP message, or one batch, with what its door knows about it.
 type Message struct {
 	Server, Region string
 	// Request is what the client sent. For a message from the server, it is the request that the
 	// message answers; its Body is empty if there is none or it is unknown.
 	Request Part
-	// Response is what the server sent: JSON-RPC, a whole SSE stream or, with a Status of 300 or more, an
-	// error page, which may be any text. It is nil for a message on its way to the server.
+	// Response is what the server sent: JSON-RPC, a whole SSE stream or an HTTP error page, which may be
+	// any text. It is nil for a message on its way to the server.
 	Response *Part
 	// Cause is an earlier request that the server's message is really about: the call whose progress it
 	// reports, or the one that started the task whose result it holds. Hooks get it in place of Request.
@@ -55,115 +91,83 @@ type Message struct {
 	// a lone response to any other, is then taken for that method's.
 	Method string
 
-	received []byte // the response's body before gunzip, if that was needed
-	scratch  []byte // memory for the verdict's body
+	// Fault is why the door already knows that the message cannot pass. No hook sees it, and its body may be cut short.
+	Fault error
+	// Undeliverable says that the door has nothing to pass on, so that Fault stops the message in shadow mode too.
+	Undeliverable bool
+	// Event, if set, names the message in its report. Arrived, if set, is when the report's Duration began.
+	Event   string
+	Arrived time.Time
+
+	isBare   bool                        // from Core.Call
+	isText   bool                        // Response is plain text
+	received []byte                      // the response's body before gunzip, if that was needed
+	scratch  []byte                      // memory for the verdict's body
+	wireSize func(Verdict) (in, out int) // for a door whose bytes are not the message's own
+}
+
+// sent returns the part that is on its way.
+func (m *Message) sent() Part {
+	if m.Response != nil {
+		return *m.Response
+	}
+	return m.Request
 }
 
 // Part is a request or a response. Hooks never write to its Header or Body.
 type Part struct {
 	Header http.Header // nil if the transport has none
 	Body   []byte
-	Status int // of a response; 0 counts as 200
+	Status int // of an HTTP response; 0 if the transport has none
 }
 
 // Verdict is what became of a message.
 type Verdict struct {
 	// Part is always whole. It is the message to pass on or, if Stopped, the answer to give in its place.
+	// A door that speaks HTTP sends what [Verdict.OverHTTP] returns.
 	Part
 	HeaderChanged, BodyChanged bool
-	// Stopped says that the message must go no further. Body then answers each request in it, or each that it
-	// answered. If there was none, Body is an error with a null id and Status is an HTTP error.
+	// Stopped says that the message must go no further. Body then answers each request in it, or each that it answered.
 	Stopped bool
-	// Report lacks only what the door knows: BytesIn, BytesOut and Duration.
-	Report Report
+	// Unaddressed says that there was no such request, so Body is an error with a null id.
+	Unaddressed bool
+	Report      Report
 }
 
-// Handle runs the hooks on m. It does not fail: whatever goes wrong, the verdict stops the message.
+// Handle runs the hooks on m and reports it. It does not fail: whatever goes wrong, the verdict stops the message.
 func (c *Core) Handle(ctx context.Context, m Message) Verdict {
+	if m.Arrived.IsZero() {
+		m.Arrived = time.Now()
+	}
 	r := c.newRun(m)
-	if r.parser.Depth != jsonscan.DefaultMaxDepth {
-		ctx = jsonscan.WithMaxDepth(ctx, r.parser.Depth)
+	verdict := r.judge(ctx)
+	report, enforced := verdict.Report, !c.Shadow || m.Undeliverable
+	if !enforced {
+		verdict = r.shadow(ctx)
 	}
-	var verdict Verdict
-	err := recovering(func() (err error) {
-		verdict, err = r.decide(ctx)
-		return err
-	})
-	if err != nil {
-		if ctx.Err() != nil && errors.Is(err, ctx.Err()) {
-			err = mcp.ErrCallerGone
-		}
-		return r.stop(err)
+	report.Event = cmp.Or(m.Event, report.Event)
+	report.BytesIn, report.BytesOut = len(m.sent().Body), len(verdict.Body)
+	if m.wireSize != nil {
+		report.BytesIn, report.BytesOut = m.wireSize(verdict)
 	}
-	verdict.Report = r.report
-	verdict.Report.Outcome = Passed
-	if verdict.HeaderChanged || verdict.BodyChanged || verdict.Status != r.sent().Status {
-		verdict.Report.Outcome = Changed
+	report.Duration = time.Since(m.Arrived)
+	verdict.Report = report
+	// Text that passes is not reported, or the audit log would have a line for each line of a server's log.
+	unremarkable := m.isText && report.Outcome == Passed
+	if !unremarkable && !c.observe(ctx, report) && enforced {
+		return c.Refuse(m, mcp.ErrObserve)
 	}
 	return verdict
 }
 
-// Refuse stops m as if a hook had returned err, for a failure in the door itself. m may be cut short.
+// observe reports whether the report was taken.
+func (c *Core) observe(ctx context.Context, report Report) bool {
+	if c.Observe == nil || recovering(func() error { return c.Observe(ctx, report) }) == nil {
+		return true
+	}
+	logUnobserved(ctx, report.Event)
+	return false
+}
+
+// Refuse returns the answer that stops m, as if a hook had returned err. It runs no hook and reports nothing.
 func (c *Core) Refuse(m Message, err error) Verdict { return c.newRun(m).stop(err) }
-
-func (c *Core) newRun(m Message) *run {
-	r := &run{core: c, message: m, parser: jsontree.Parser{Depth: cmp.Or(c.MaxDepth, jsonscan.DefaultMaxDepth), Room: mcp.MaxNodes}}
-	r.report.Server, r.requestHeader = m.Server, editable(m.Request.Header)
-	if m.Response != nil {
-		r.response = *m.Response
-		r.response.Status = cmp.Or(m.Response.Status, http.StatusOK)
-		r.message.Response, r.status, r.responseHeader = &r.response, r.response.Status, editable(m.Response.Header)
-	}
-	r.describe(m.Method, "")
-	return r
-}
-
-// stop ends the run because of err, and records why.
-func (r *run) stop(err error) Verdict {
-	fault := mcp.FaultOf(err, mcp.ErrHook)
-	refusal := mcp.Refusal{Text: "Refused by the gateway's hook: " + fault.Text + "."}
-	denied, isDenial := errors.AsType[*denial](err)
-	switch {
-	case errors.Is(err, errAnswered):
-		r.report.Outcome, refusal.Result = Answered, r.answer
-	case isDenial:
-		r.report.Outcome, r.report.Err, refusal.Text = Denied, err, cmp.Or(denied.text, "Refused by the gateway's hook.")
-	default:
-		r.report.Outcome, r.report.Reason = Failed, fault.Reason
-		if err != error(fault) { //nolint:errorlint // a wrapped fault has passed through a hook
-			r.report.Err = err
-		}
-	}
-	if r.current != nil {
-		refusal.Culprit = r.current.ID.Bytes()
-	}
-	body, matched := refusal.Answer(r.message.Request.Body, r.response.Body, r.message.Method)
-	answer := Part{Header: r.refusalHeader(), Body: body, Status: r.refusalStatus(matched)}
-	return Verdict{Part: answer, HeaderChanged: true, BodyChanged: true, Stopped: true, Report: r.report}
-}
-
-func (r *run) refusalStatus(matched bool) int {
-	switch {
-	case r.isErrorPage():
-		return r.response.Status
-	case matched:
-		return http.StatusOK
-	// A client cannot match an answer that has no id, so only an HTTP error ends its wait.
-	case r.message.Response != nil:
-		return http.StatusBadGateway
-	}
-	return http.StatusBadRequest
-}
-
-// refusalHeader keeps what a client needs to carry on: its session and, after an HTTP error, the
-// headers that tell it how to log in or when to retry.
-func (r *run) refusalHeader() http.Header {
-	header := http.Header{}
-	maps.Copy(header, r.responseHeader)
-	maps.DeleteFunc(header, func(name string, values []string) bool {
-		needed := r.isErrorPage() || name == "Mcp-Session-Id" || strings.HasPrefix(name, "Access-Control-")
-		return !needed || name == "Content-Length" || name == "Content-Encoding" || slices.ContainsFunc(values, breaksLine)
-	})
-	header.Set("Content-Type", "application/json")
-	return header
-}

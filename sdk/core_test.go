@@ -80,7 +80,8 @@ func TestEveryMethodsDataIsReachedAndNothingElse(t *testing.T) {
 func TestAVerdictIsAlwaysWhole(t *testing.T) {
 	request := sdk.Part{Header: http.Header{"A": {"b"}}, Body: []byte(callRequest)}
 	got := (&sdk.Core{}).Handle(t.Context(), sdk.Message{Request: request})
-	expect.Equal(t, sdk.Verdict{Part: request, Report: sdk.Report{Event: "PRE_CALL_TOOL", Tool: "get_order", Outcome: sdk.Passed}}, got)
+	report := sdk.Report{Event: "PRE_CALL_TOOL", Tool: "get_order", Outcome: sdk.Passed, BytesIn: len(callRequest), BytesOut: len(callRequest), Duration: got.Report.Duration}
+	expect.Equal(t, sdk.Verdict{Part: request, Report: report}, got)
 }
 
 func TestOnlyAToolCallIsRefusedWithAResult(t *testing.T) {
@@ -107,6 +108,7 @@ func TestATasksResultGoesToItsToolsHook(t *testing.T) {
 	})
 	expect.Equal(t, "get_order", tool)
 	expect.Lacks(t, string(got.Body), marker)
+	got.Report.BytesIn, got.Report.BytesOut, got.Report.Duration = 0, 0, 0
 	expect.Equal(t, sdk.Report{Event: "RESPONSE", Method: "tasks/result", Tool: "get_order", Outcome: sdk.Changed}, got.Report)
 }
 

@@ -64,7 +64,7 @@ func blobOf(mimeType, stored string) string {
 }
 
 func TestADeclaredCharsetIsReadAndWrittenBack(t *testing.T) {
-	const text, masked = "收件人：张三，订单已发货", "收件人：张*，订单已发货"
+	const text, masked = "收件人：张三，订单已发货", "收件人：NAME_HIDDEN，订单已发货"
 	builtin := rewriting(maskers.Builtin())
 	for charset, encode := range map[string]func(string) (string, error){
 		"gbk":        simplifiedchinese.GBK.NewEncoder().String,
@@ -157,4 +157,10 @@ func TestStampLeavesDocumentsAlone(t *testing.T) {
 	} {
 		expect.Equal(t, c[1], send(t, post(c[0]), masking, stamping).delivered(post(c[0])), name)
 	}
+}
+
+func TestASchemasDependenciesAreNotData(t *testing.T) {
+	form := question("elicitation/create",
+		`{"requestedSchema":{"dependencies":{"password":["confirmation"],"email":{"properties":{"phone":{"type":"string"}},"required":["phone"]}}}}`)
+	expect.Equal(t, "{}", send(t, post(form), rewriting(maskers.Builtin())).raw)
 }

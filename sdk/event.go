@@ -18,6 +18,13 @@ type event struct {
 // is calling by these: the calls in a batch share Header, so an edit for one call would show in the next.
 func (e event) ReceivedHeader() http.Header { return e.run.message.Request.Header }
 
+// RequestIsKept reports whether the event for the response is sure to get this request as the client sent it.
+// It is false behind AgentRun, whose proxy may send back the request as hooks rewrote it.
+func (e event) RequestIsKept() bool { return e.run.core.EveryMessage || e.run.message.isBare }
+
+// Shadow reports whether the hooks are only being tried, so that their edits and refusals are not delivered.
+func (e event) Shadow() bool { return e.run.core.Shadow }
+
 // ID returns the request's JSON-RPC id, or nil. It is read-only.
 func (e event) ID() json.RawMessage { return e.request.ID.Bytes() }
 

@@ -2,6 +2,7 @@ package sdk_test
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"log"
 	"net/http"
@@ -60,4 +61,22 @@ func ExampleNewHandler() {
 	}
 	fmt.Println(got.Text, got.Upstream == nil)
 	// Output: Orders are read-only. true
+}
+
+func ExampleCore_Call() {
+	ctx := context.Background()
+	core := &sdk.Core{Hooks: []sdk.Hook{hook}}
+	getOrder := func(context.Context, sdk.Call) (json.RawMessage, error) {
+		return sdk.TextResult("Write to zhangsan@example.com"), nil
+	}
+	result, err := core.Call(ctx, sdk.ToolCall("get_order", []byte(`{"id":7}`)), getOrder)
+	fmt.Println(string(result), err)
+	// Output: {"content":[{"type":"text","text":"Write to zh***@example.com"}],"resultType":"complete"} <nil>
+}
+
+func ExampleCore_Text() {
+	ctx, core := context.Background(), &sdk.Core{Hooks: []sdk.Hook{hook}}
+	masked, err := core.Text(ctx, sdk.Call{}, "LOG", "sent to zhangsan@example.com")
+	fmt.Println(masked, err)
+	// Output: sent to zh***@example.com <nil>
 }

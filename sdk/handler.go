@@ -1,7 +1,6 @@
 package sdk
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,7 +10,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/mcphook/mcphook/internal/agentrun"
 	"github.com/mcphook/mcphook/internal/mcp"
 	"github.com/mcphook/mcphook/internal/serve/admit"
 	"github.com/mcphook/mcphook/internal/serve/auth"
@@ -33,9 +31,7 @@ type Options struct {
 	// MaxDepth limits the nesting of JSON, here and in rule sets. The default is 256 and the most is 10,000.
 	MaxDepth int
 
-	// Shadow is for trying hooks on live traffic before enforcing them. Hooks run and Observe
-	// learns what would have happened, but every reply says "leave it": nothing is masked, edited
-	// or refused. It protects nothing, so it is no way to ride out failures.
+	// Shadow is as in [Core]. It protects nothing, so it is no way to ride out failures.
 	Shadow bool
 
 	// Observe is called once for each authenticated payload, with the HTTP request's context,
@@ -44,23 +40,22 @@ type Options struct {
 	Observe func(context.Context, Report) error
 }
 
-const (
-	defaultMaxPayload  = 32 << 20
-	defaultMaxInFlight = 48 << 20
-	// maxDiscard bounds what is read of an oversized payload so that its sender gets to the reply.
-	maxDiscard = 1 << 30
-)
+// Core returns a core that runs hooks with these options, for a door other than the handler.
+func (o Options) Core(hooks ...Hook) Core {
+	return Core{
+		Hooks: slices.Clone(hooks), Shadow: o.Shadow, Observe: o.Observe,
+		MaxMessageBytes: o.MaxPayloadBytes, MaxBytesInFlight: o.MaxBytesInFlight, MaxDepth: o.MaxDepth,
+	}
+}
 
 // Handler serves hooks to the proxy, on any path. It sets its own read and write deadlines, through
 // [http.ResponseController], so middleware that wraps the ResponseWriter must have an Unwrap method.
 type Handler struct {
-	options Options
-	tokens  auth.Tokens
-	core    Core
+	tokens auth.Tokens
+	core   Core
 	// A call first waits for room for its payload, and then for room to work on what that unzips to.
 	uploads, work *admit.Budget
 	unzipped      atomic.Int64
-	logging       atomic.Bool
 }
 
 // NewHandler returns a handler that runs hooks in order.
@@ -71,39 +66,20 @@ func NewHandler(options Options, hooks ...Hook) (*Handler, error) {
 		return nil, fmt.Errorf("sdk: Options.Tokens: %w", err)
 	case len(tokens) == 0 && !options.AllowAnonymous:
 		return nil, errors.New("sdk: set Options.Tokens, or AllowAnonymous to let anyone call the hook")
-	case min(options.MaxPayloadBytes, options.MaxBytesInFlight, options.MaxDepth) < 0:
-		return nil, errors.New("sdk: a limit cannot be negative")
-	case options.MaxDepth > mcp.MaxDepth:
-		return nil, errors.New("sdk: MaxDepth cannot be above 10,000")
 	}
-	options.MaxPayloadBytes = min(cmp.Or(options.MaxPayloadBytes, defaultMaxPayload), maxDiscard)
-	options.MaxBytesInFlight = cmp.Or(options.MaxBytesInFlight, defaultMaxInFlight)
 	if options.Observe == nil {
 		options.Observe = logFailure
 	}
-	return &Handler{
-		options: options,
-		tokens:  tokens,
-		core:    Core{Hooks: slices.Clone(hooks), MaxDepth: options.MaxDepth},
-		uploads: admit.NewBudget(options.MaxBytesInFlight),
-		work:    admit.NewBudget(options.MaxBytesInFlight),
-	}, nil
+	core, err := options.Core(hooks...).Checked()
+	if err != nil {
+		return nil, err
+	}
+	return &Handler{tokens: tokens, core: core, uploads: admit.NewBudget(core.MaxBytesInFlight), work: admit.NewBudget(core.MaxBytesInFlight)}, nil
 }
 
 // BytesInFlight returns the bytes that admitted calls now hold, gunzipped bodies included.
 func (h *Handler) BytesInFlight() int {
 	return h.uploads.Held() + int(h.unzipped.Load())
-}
-
-// logUnobserved does not wait for the log, which may be blocked for the same reason as Observe was.
-// While one line is waiting, further ones are dropped.
-func (h *Handler) logUnobserved(ctx context.Context, event string) {
-	if h.logging.CompareAndSwap(false, true) {
-		go func() {
-			defer h.logging.Store(false)
-			_ = logFailure(ctx, Report{Event: event, Outcome: Failed, Reason: mcp.ErrObserve.Reason})
-		}()
-	}
 }
 
 // ServeHTTP answers one event.
@@ -118,32 +94,20 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "send hook events with POST", http.StatusMethodNotAllowed)
 		return
 	}
-	start, ctx := time.Now(), r.Context()
 	peer := &admit.Pace{Body: r.Body, Writer: w}
 	buffer, head := payloadBuffers.get(), replyBuffers.get()
 	defer payloadBuffers.put(buffer)
 	defer replyBuffers.put(head)
-	p := payload{handler: h, upload: admit.Share{Budget: h.uploads}, work: admit.Share{Budget: h.work}}
+	p := payload{handler: h, arrived: time.Now(), head: head, upload: admit.Share{Budget: h.uploads}, work: admit.Share{Budget: h.work}}
 	defer p.release()
 
 	var readErr error
-	*buffer, readErr = p.upload.Read(ctx, *buffer, peer, int(r.ContentLength), h.options.MaxPayloadBytes)
-	reply, report := p.answer(ctx, *buffer, readErr)
-	if h.options.Shadow {
-		reply = agentrun.Reply{}
-	}
-	encoded := reply.Encode(head)
-	report.BytesIn, report.BytesOut, report.Duration = len(*buffer), encoded.Size(), time.Since(start)
-	if err := recovering(func() error { return h.options.Observe(ctx, report) }); err != nil {
-		h.logUnobserved(ctx, report.Event)
-		if !h.options.Shadow && report.Outcome != Malformed {
-			encoded = p.replyTo(h.core.Refuse(p.message, mcp.ErrObserve)).Encode(head)
-		}
-	}
+	*buffer, readErr = p.upload.Read(r.Context(), *buffer, peer, int(r.ContentLength), h.core.MaxMessageBytes)
+	encoded := p.answer(r.Context(), *buffer, readErr)
 	if errors.Is(readErr, admit.ErrTooLarge) {
 		*buffer, p.message.scratch = nil, nil
 		p.release()
-		_, _ = io.CopyN(io.Discard, peer, maxDiscard) // a sender that fails here misses only its refusal
+		_, _ = io.CopyN(io.Discard, peer, mcp.MaxBytes) // so that the sender gets as far as reading its refusal
 	}
 	encoded.Send(&admit.Pace{Writer: w})
 }

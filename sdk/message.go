@@ -4,7 +4,9 @@ import (
 	"context"
 	"encoding/json"
 	"net/http"
+	"slices"
 
+	"github.com/mcphook/mcphook/internal/json/jsonscan"
 	"github.com/mcphook/mcphook/internal/json/jsontree"
 	"github.com/mcphook/mcphook/internal/mcp"
 )
@@ -43,9 +45,28 @@ func (e event) resources() (uris []string) {
 // Arguments returns a prompt's arguments as they now stand, {} if there are none. It is read-only.
 func (e *PreMessage) Arguments() json.RawMessage { return e.request.ArgumentBytes() }
 
-// RewriteArguments is [PreCallTool.RewriteArguments] for a prompt.
+// RewriteArguments is [PreCallTool.RewriteArguments] for a prompt. For a completion the pieces are
+// the text to complete, as a string, and the arguments that are already filled in, as an object.
 func (e *PreMessage) RewriteArguments(ctx context.Context, r Rewriter) error {
-	return e.rewriteArguments(ctx, r)
+	if e.Method != mcp.Complete {
+		return e.rewriteArguments(ctx, r)
+	}
+	pieces, err := e.request.Completion(&e.run.parser)
+	if err != nil {
+		return e.run.fail(mcp.FaultOf(err, mcp.ErrRequest))
+	}
+	return e.run.rewrite(ctx, r, pieces.Docs, pieces.Replace)
+}
+
+// RewriteResources passes each of Resources through r, as a string. Resources and the Mcp-Name header follow.
+func (e *PreMessage) RewriteResources(ctx context.Context, r Rewriter) error {
+	pieces := e.request.ResourcePieces(&e.run.parser)
+	err := e.run.rewrite(ctx, r, pieces.Docs, pieces.Replace)
+	if uris := e.resources(); !slices.Equal(uris, e.Resources) && len(uris) > 0 {
+		mcp.MirrorName(e.Header, uris[0])
+		e.Resources = uris
+	}
+	return err
 }
 
 // RewriteAnswers is [PreCallTool.RewriteAnswers], and also covers a message that is itself an answer.
@@ -60,7 +81,7 @@ type PostMessage struct {
 	Region string
 	Header http.Header // the request's
 	// Method is that of the client's request. It is empty if the message belongs to none that is known, and
-	// then it may hold any tool's data.
+	// then it may hold any tool's data. So a hook with no PostMessage gets it as a PostCallTool with no Tool.
 	Method string
 
 	Resources []string // as in PreMessage
@@ -75,7 +96,15 @@ func (e event) postMessage(ctx context.Context) error {
 		Server: r.message.Server, Region: r.message.Region, Header: r.requestHeader,
 		Method: e.request.Method, Resources: e.resources(), Prompt: e.request.Prompt(), event: e,
 	}
-	return runHooks(ctx, r, message, func(h *Hook) func(context.Context, *PostMessage) error { return h.PostMessage })
+	return runHooks(ctx, r, message, func(h *Hook) func(context.Context, *PostMessage) error {
+		if h.PostMessage != nil || h.PostCallTool == nil || message.Method != "" {
+			return h.PostMessage
+		}
+		// It may be a tool's error, and this hook masks only what tools return.
+		return func(ctx context.Context, _ *PostMessage) error {
+			return e.asPostCallTool(func(call *PostCallTool) error { return h.PostCallTool(ctx, call) })
+		}
+	})
 }
 
 // Params returns those of the client's request, or nil. It is read-only.
@@ -83,6 +112,23 @@ func (e *PostMessage) Params() json.RawMessage { return e.request.Params.Bytes()
 
 // Rewrite is [PostCallTool.Rewrite] for this message. Members and methods that it does not know count as data.
 func (e *PostMessage) Rewrite(ctx context.Context, r Rewriter) error { return e.rewriteOutput(ctx, r) }
+
+// IncludeApps makes Rewrite cover the code of an MCP App too, which is a ui:// resource of the type
+// text/html;profile=mcp-app. Otherwise it passes as it is, since a mask in a program breaks it.
+func (e *PostMessage) IncludeApps() { e.exchange.AppsAreData = true }
+
+// AddInstructions adds a paragraph to the instructions that the server gives the model when a client connects,
+// in the result of initialize or server/discover. It does nothing in any other message. Call it after Rewrite.
+func (e *PostMessage) AddInstructions(paragraph string) {
+	result := e.exchange.Response.Get("result")
+	if !mcp.IsHandshake(e.Method) || result.Kind() != '{' {
+		return
+	}
+	if own := result.Get("instructions").Text(); own != "" {
+		paragraph = own + "\n\n" + paragraph
+	}
+	result.Put("instructions", jsonscan.AppendQuoted(nil, paragraph))
+}
 
 // CachePrivately marks the result as meant for this caller alone. Call it when the result depends on who asks.
 func (e *PostMessage) CachePrivately() {

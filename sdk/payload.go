@@ -3,6 +3,7 @@ package sdk
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/mcphook/mcphook/internal/agentrun"
 	"github.com/mcphook/mcphook/internal/mcp"
@@ -15,6 +16,8 @@ type payload struct {
 	upload, work admit.Share
 	unzipped     int
 	message      Message
+	arrived      time.Time
+	head         *[]byte // memory for the start of the reply
 }
 
 func (p *payload) release() {
@@ -25,7 +28,7 @@ func (p *payload) release() {
 }
 
 // answer returns the reply to raw, which may use raw's memory. readErr is why raw is not all there.
-func (p *payload) answer(ctx context.Context, raw []byte, readErr error) (agentrun.Reply, Report) {
+func (p *payload) answer(ctx context.Context, raw []byte, readErr error) agentrun.Encoded {
 	env, fault := agentrun.Parse(raw)
 	tooLarge := errors.Is(readErr, admit.ErrTooLarge)
 	switch {
@@ -39,22 +42,34 @@ func (p *payload) answer(ctx context.Context, raw []byte, readErr error) (agentr
 		fault = agentrun.ErrUpload
 	}
 	if fault != nil {
-		return agentrun.Rejection(fault), Report{Event: env.Event.Name, Server: env.Server, Outcome: Malformed, Reason: fault.Reason}
+		return p.reject(ctx, env, len(raw), fault)
 	}
-	var verdict Verdict
-	if err := p.open(ctx, env, raw, tooLarge); err != nil {
-		verdict = p.handler.core.Refuse(p.message, err)
-	} else {
-		verdict = p.handler.core.Handle(ctx, p.message)
+	p.message.Fault = p.open(ctx, env, raw, tooLarge)
+	p.message.wireSize = func(v Verdict) (in, out int) { return len(raw), p.replyTo(v).Size() }
+	return p.replyTo(p.handler.core.Handle(ctx, p.message))
+}
+
+// reject answers a payload that holds no message for the core.
+func (p *payload) reject(ctx context.Context, env agentrun.Envelope, size int, fault *mcp.Fault) agentrun.Encoded {
+	reply := agentrun.Rejection(fault)
+	if p.handler.core.Shadow {
+		reply = agentrun.Reply{}
 	}
-	verdict.Report.Event = env.Event.Name
-	return p.replyTo(verdict), verdict.Report
+	encoded := reply.Encode(p.head)
+	p.handler.core.observe(ctx, Report{
+		Event: env.Event.Name, Server: env.Server, Outcome: Malformed, Reason: fault.Reason,
+		BytesIn: size, BytesOut: encoded.Size(), Duration: time.Since(p.arrived),
+	})
+	return encoded
 }
 
 // open fills in the message, as far as it can be read. After the tool has run, an unreadable request counts as missing.
 func (p *payload) open(ctx context.Context, env agentrun.Envelope, raw []byte, tooLarge bool) (err error) {
 	m := &p.message
-	*m = Message{Server: env.Server, Region: env.Region, Method: env.Event.Method, Request: Part{Header: env.Request.Header()}, scratch: raw}
+	*m = Message{
+		Server: env.Server, Region: env.Region, Method: env.Event.Method, Event: env.Event.Name, Arrived: p.arrived,
+		Request: Part{Header: env.Request.Header()}, scratch: raw,
+	}
 	if env.Event.After {
 		m.Response = &Part{Header: env.Response.Header(), Status: env.Response.Status()}
 	}
@@ -86,7 +101,7 @@ func (p *payload) unzip(ctx context.Context, payloadSize int) error {
 			parts[i] = nil
 			continue
 		}
-		size, err := agentrun.UnzippedSize(part.Body, p.handler.options.MaxPayloadBytes-total)
+		size, err := agentrun.UnzippedSize(part.Body, p.handler.core.MaxMessageBytes-total)
 		switch {
 		case err == nil:
 			sizes[i], total = size, total+size
@@ -115,7 +130,8 @@ func (p *payload) unzip(ctx context.Context, payloadSize int) error {
 }
 
 // replyTo tells the proxy only what changed.
-func (p *payload) replyTo(v Verdict) agentrun.Reply {
+func (p *payload) replyTo(v Verdict) agentrun.Encoded {
+	v.Part = v.OverHTTP()
 	var reply agentrun.Reply
 	switch response := p.message.Response; {
 	case v.Stopped || response != nil && v.Status != response.Status:
@@ -129,5 +145,5 @@ func (p *payload) replyTo(v Verdict) agentrun.Reply {
 	if v.BodyChanged {
 		reply.SetBody(v.Body)
 	}
-	return reply
+	return reply.Encode(p.head)
 }

@@ -25,12 +25,19 @@ type PostCallTool struct {
 }
 
 func (e event) postCallTool(ctx context.Context) error {
+	return e.asPostCallTool(func(call *PostCallTool) error {
+		return runHooks(ctx, e.run, call, func(h *Hook) func(context.Context, *PostCallTool) error { return h.PostCallTool })
+	})
+}
+
+// asPostCallTool gives use the event, and keeps its edits.
+func (e event) asPostCallTool(use func(*PostCallTool) error) error {
 	r := e.run
 	call := &PostCallTool{
 		Server: r.message.Server, Region: r.message.Region, Header: r.requestHeader, Tool: e.request.Tool,
 		Status: r.status, ResponseHeader: r.responseHeader, event: e,
 	}
-	err := runHooks(ctx, r, call, func(h *Hook) func(context.Context, *PostCallTool) error { return h.PostCallTool })
+	err := use(call)
 	r.status, r.responseHeader = call.Status, orEmpty(call.ResponseHeader)
 	return err
 }

@@ -2,6 +2,7 @@ package sdk
 
 import (
 	"context"
+	"encoding/json"
 	"net/http"
 	"slices"
 
@@ -37,10 +38,18 @@ func (e *PostListTools) Rewrite(ctx context.Context, r Rewriter) error {
 	if err := e.saveTools(); err != nil {
 		return e.run.fail(err)
 	}
+	unmasked := e.Tools
 	if err := e.rewriteOutput(ctx, r); err != nil {
 		return err
 	}
-	return e.run.fail(e.loadTools())
+	if err := e.loadTools(); err != nil || !e.run.core.Shadow {
+		return e.run.fail(err)
+	}
+	// Output schemas are delivered in shadow mode too, and a real result would not fit a masked enum.
+	for i := range min(len(e.Tools), len(unmasked)) {
+		e.Tools[i].OutputSchema = unmasked[i].OutputSchema
+	}
+	return nil
 }
 
 func (e event) postListTools(ctx context.Context) error {
@@ -57,10 +66,23 @@ func (e event) postListTools(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if r.core.Shadow {
+		list.noteOutputSchemas()
+	}
 	if list.private && list.result().Kind() == '{' {
 		list.result().Put("cacheScope", []byte(`"private"`))
 	}
 	return list.saveTools()
+}
+
+// noteOutputSchemas keeps the output schemas of the server's own tools, for a list that is otherwise left as it was.
+func (e *PostListTools) noteOutputSchemas() {
+	e.run.outputSchemas = map[string]json.RawMessage{}
+	for _, tool := range e.Tools {
+		if tool.received.Get("outputSchema") != nil {
+			e.run.outputSchemas[tool.received.Get("name").Text()] = tool.OutputSchema
+		}
+	}
 }
 
 func (e *PostListTools) result() *jsontree.Node { return e.exchange.Response.Get("result") }

@@ -3,7 +3,10 @@ package sdk
 import (
 	"context"
 	"log/slog"
+	"sync/atomic"
 	"time"
+
+	"github.com/mcphook/mcphook/internal/mcp"
 )
 
 // Outcome says what became of a payload.
@@ -43,15 +46,25 @@ type Report struct {
 	Record *Record // nil unless a hook noted something
 }
 
-// Record is what hooks note about a message for the audit log. It must hold no value from the payload.
+// Record is what hooks note about a message for the audit log, where its members have the names in their tags.
+// It must hold no value from the payload.
 type Record struct {
-	AuditID string // as the client was given it
-	CallID  string // the same before and after one call
+	AuditID string `json:"audit_id,omitempty"` // as the client was given it
+	CallID  string `json:"call_id,omitempty"`  // the same before and after one call
+	// Reason is why a hook denied the call, as a word from a fixed set.
+	Reason string `json:"reason,omitempty"`
 	// Headers say who called. Never put a credential here.
-	Headers  map[string]string
-	Hits     []Hit     // a rule may appear more than once
-	Found    []Finding // in the result or, before the call, in the arguments
-	Restored int       // tokens that were turned back
+	Headers  map[string]string `json:"headers,omitempty"`
+	Hits     []Hit             `json:"-"`                  // added up by rule in the log
+	Found    []Finding         `json:"found,omitempty"`    // in the result or, before the call, in the arguments
+	Restored int               `json:"restored,omitempty"` // values that were put back
+	OldKey   int               `json:"old_key,omitempty"`  // those of them that took a key other than the newest
+	Withheld int               `json:"withheld,omitempty"` // images, audio and files that could not be read
+
+	// Kept are the values in the result that would have been masked, had a rule not let them through.
+	Kept []Finding `json:"kept,omitempty"`
+	// Unselected are the other places in the result, which have no Kind. A survey in shadow mode needs them.
+	Unselected []Finding `json:"unselected,omitempty"`
 }
 
 // Hit counts the values that a rule selected, or the times that it acted.
@@ -63,10 +76,10 @@ type Hit struct {
 
 // Finding counts the values of one kind in one place.
 type Finding struct {
-	Kind  string // such as "phone"; it labels a metric too
-	Path  string // with wildcards for indexes and for names that are data
-	Label string // the column or label, for values in text
-	Count int
+	Kind  string `json:"kind,omitempty"`  // such as "phone"; it labels a metric too
+	Path  string `json:"path,omitempty"`  // with wildcards for indexes and for names that are data
+	Label string `json:"label,omitempty"` // the column or label, for values in text
+	Count int    `json:"count"`
 }
 
 func logFailure(ctx context.Context, r Report) error {
@@ -74,4 +87,17 @@ func logFailure(ctx context.Context, r Report) error {
 		slog.WarnContext(ctx, "hook call failed", "event", r.Event, "outcome", r.Outcome, "reason", r.Reason)
 	}
 	return nil
+}
+
+var loggingUnobserved atomic.Bool
+
+// logUnobserved does not wait for the log, which may be blocked for the same reason as Observe was.
+// While one line is waiting, further ones are dropped.
+func logUnobserved(ctx context.Context, event string) {
+	if loggingUnobserved.CompareAndSwap(false, true) {
+		go func() {
+			defer loggingUnobserved.Store(false)
+			_ = logFailure(ctx, Report{Event: event, Outcome: Failed, Reason: mcp.ErrObserve.Reason})
+		}()
+	}
 }

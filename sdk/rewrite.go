@@ -22,16 +22,25 @@ type Rewriter interface {
 	Rewrite(ctx context.Context, docs [][]byte) ([][]byte, error)
 }
 
+// A choosing rewriter, as a rules file's is, wants to know which pieces hold values that the client is to send back.
+type choosing interface {
+	WithChoices(positions []int) Rewriter
+}
+
 // rewriteOutput passes the data of the server's message through rewriter.
 func (e event) rewriteOutput(ctx context.Context, rewriter Rewriter) error {
 	r := e.run
-	pieces, err := r.output.Pieces(e.exchange, r.core.EveryMessage)
+	pieces, err := e.readablePieces(ctx, rewriter)
 	if err != nil {
 		return r.fail(err)
 	}
 	if r.core.Sealer != nil {
 		pieces.Seal = r.core.Sealer.Seal
 	}
+	if chooser, is := rewriter.(choosing); is && pieces.Choices != nil {
+		rewriter = chooser.WithChoices(pieces.Choices)
+	}
+	defer e.explainWithheld(pieces.Media)
 	defer pieces.ReplaceBlobCopies()
 	return r.rewrite(ctx, rewriter, pieces.Docs, pieces.Replace)
 }

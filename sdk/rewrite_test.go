@@ -46,7 +46,7 @@ var responses = []string{
 	response(`"MARKER"`),
 	response(`[{"a":"MARKER"}]`),
 	question("elicitation/create", `{"mode":"KEEP","message":"MARKER","url":"MARKER","a":"MARKER","requestedSchema":{"type":"KEEP","required":["KEEP"],`+
-		`"properties":{"KEE":{"format":"KEEP","title":"MARKER","default":"kept","enum":["MARKER"],"oneOf":[{"const":"MARKER"}],"a":"MARKER"}}}}`),
+		`"properties":{"b":{"format":"KEEP"},"KEE":{"title":"MARKER","default":"kept","enum":["MARKER"],"oneOf":[{"const":"MARKER"}],"a":"MARKER"}}}}`),
 	question("sampling/createMessage", `{"systemPrompt":"MARKER","messages":[{"role":"KEEP","content":{"type":"text","text":"MARKER"}},`+
 		`{"content":[{"type":"tool_result","toolUseId":"KEEP","content":[{"type":"text","text":"MARKER"}]}]}],"metadata":{"a":"MARKER"}}`),
 	question("KEEP", `{"mode":"MARKER"}`),

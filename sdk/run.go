@@ -3,13 +3,13 @@ package sdk
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"hash/maphash"
 	"net/http"
 	"runtime/debug"
 
-	"github.com/mcphook/mcphook/internal/agentrun"
 	"github.com/mcphook/mcphook/internal/json/jsonscan"
 	"github.com/mcphook/mcphook/internal/json/jsontree"
 	"github.com/mcphook/mcphook/internal/mcp"
@@ -32,24 +32,27 @@ type run struct {
 	answer  []byte       // a result that a hook gave in the tool's place
 	failure error        // refuses the call even if the hook that met it carries on
 	copy    mcp.Copy     // what the last rewriter knew about the result's two copies
+
+	outputSchemas map[string]json.RawMessage // in shadow mode, as the hooks left them, by tool
+}
+
+func (c *Core) newRun(m Message) *run {
+	r := &run{core: c, message: m, parser: jsontree.Parser{Depth: c.maxDepth(), Room: mcp.MaxNodes}}
+	r.report.Server, r.requestHeader = m.Server, editable(m.Request.Header)
+	if m.Response != nil {
+		r.response = *m.Response
+		r.status, r.responseHeader = r.response.statusForHooks(), editable(r.response.Header)
+	}
+	r.describe(m.Method, "")
+	return r
 }
 
 // errAnswered stops the hooks once one of them has answered the call.
 var errAnswered = errors.New("sdk: the call was answered")
 
-// sent returns the part that is on its way.
-func (r *run) sent() Part {
-	if r.message.Response != nil {
-		return r.response
-	}
-	return r.message.Request
-}
-
-func (r *run) isErrorPage() bool { return r.response.Status >= http.StatusMultipleChoices }
-
 func (r *run) decide(ctx context.Context) (Verdict, error) {
-	if len(bytes.TrimSpace(r.sent().Body)) == 0 {
-		return Verdict{Part: r.sent()}, nil
+	if len(bytes.TrimSpace(r.message.sent().Body)) == 0 {
+		return Verdict{Part: r.message.sent()}, nil
 	}
 	direction, before := r.toServer, r.fingerprint()
 	if r.message.Response != nil {
@@ -128,10 +131,9 @@ func (r *run) toClient(ctx context.Context) (Verdict, error) {
 	}
 	r.current = nil
 	verdict := Verdict{Part: r.response, BodyChanged: r.output.Changed()}
-	if r.status != r.response.Status && (r.status < http.StatusOK || r.status > 599) {
-		return Verdict{}, mcp.ErrEdit
+	if err := verdict.takeStatus(r.status); err != nil {
+		return Verdict{}, err
 	}
-	verdict.Status = r.status
 	if verdict.BodyChanged {
 		if verdict.Body, err = r.output.Render(r.message.scratch); err != nil {
 			return Verdict{}, mcp.ErrCharset
@@ -150,10 +152,9 @@ func (r *run) readExchanges() ([]mcp.Exchange, error) {
 	if len(requests) == 1 {
 		r.describe(requests[0].Method, requests[0].Tool)
 	}
-	r.output, err = mcp.ParseOutput(&r.parser, r.response.Body, mcp.Framing{
-		ContentType: r.response.Header.Get("Content-Type"), ContentEncoding: r.response.Header.Get("Content-Encoding"),
-		ErrorPage: r.isErrorPage(), Partial: r.core.EveryMessage,
-	})
+	framing := r.response.framing()
+	framing.Partial, framing.PlainText = r.core.EveryMessage, r.message.isText
+	r.output, err = mcp.ParseOutput(&r.parser, r.response.Body, framing)
 	if err != nil {
 		return nil, err
 	}
@@ -187,17 +188,24 @@ func (r *run) after(ctx context.Context, x mcp.Exchange) error {
 	return e.rewriteOutput(ctx, unsealed)
 }
 
+// toolEvents names a request and its response in a report, for the methods that have callbacks of their own.
+var toolEvents = map[string]struct{ request, response string }{
+	mcp.ListTools: {"PRE_LIST_TOOLS", "POST_LIST_TOOLS"},
+	mcp.CallTool:  {"PRE_CALL_TOOL", "POST_CALL_TOOL"},
+}
+
 // describe puts in the report what the message is. In a batch, a tool's call or list stands for the rest.
 func (r *run) describe(method, tool string) {
 	fromServer := r.message.Response != nil
-	for _, event := range agentrun.Events {
-		if event.Method == method && event.After == fromServer {
-			r.report.Event, r.report.Method = event.Name, ""
-			if method == mcp.CallTool {
-				r.report.Tool = tool
-			}
-			return
+	if names, forTools := toolEvents[method]; forTools {
+		r.report.Event, r.report.Method = names.request, ""
+		if fromServer {
+			r.report.Event = names.response
 		}
+		if method == mcp.CallTool {
+			r.report.Tool = tool
+		}
+		return
 	}
 	if r.message.Method == "" && r.report.Tool == "" {
 		r.report.Event, r.report.Method, r.report.Tool = "REQUEST", method, tool

@@ -150,6 +150,9 @@ func (c *deployCommand) checkRules(file *rulesfile.File) error {
 			continue
 		}
 		applies = true
+		if block.Media == rulesfile.MaskMedia && c.Hook == "" {
+			return errors.New("masking images needs tesseract, which the hook's function lacks; withhold or keep them")
+		}
 		editsAuthorization := block.SetHeaders.Get("Authorization") != "" || slices.Contains(block.RemoveHeaders, "Authorization")
 		if editsAuthorization && c.MCPFunction != "" && !c.OpenServer {
 			return fmt.Errorf("%s: Authorization carries the token that lets AgentRun into the MCP function; "+
@@ -194,6 +197,9 @@ func (c *deployCommand) spec(rules *policy.Policy, getenv func(string) string) (
 	if unset != nil && !c.DryRun {
 		return spec, fmt.Errorf("set %s in the environment or in a .env file, for deploy to pass on", strings.Join(unset, ", "))
 	}
+	if err := passVault(spec.Hook.Env, rules.File, getenv(vaultVariable)); err != nil && !c.DryRun {
+		return spec, err
+	}
 	switch {
 	case c.MCPFunction != "":
 		spec.Mode = deploy.OwnFunction
@@ -208,6 +214,18 @@ func (c *deployCommand) spec(rules *policy.Policy, getenv func(string) string) (
 		spec.Call = &deploy.Call{Tool: c.Call, Arguments: []byte(cmp.Or(c.Args, "{}")), Absent: c.Absent, Audited: audited}
 	}
 	return spec, spec.Check()
+}
+
+// passVault gives the hook a vault that its instances can share. A file would go with the instance that wrote it,
+// and its placeholders could not be restored.
+func passVault(env map[string]string, file *rulesfile.File, location string) error {
+	switch location = strings.TrimSpace(location); {
+	case strings.HasPrefix(location, "redis://"), strings.HasPrefix(location, "rediss://"):
+		env[vaultVariable] = location
+	case file.MakesPlaceholders() || env[vaultVariable] != "":
+		return errors.New("the hook's instances must share their vault; set " + vaultVariable + " to a redis:// or rediss:// URL that they can reach")
+	}
+	return nil
 }
 
 // build makes both zips before the cloud is touched, so that a compile error changes nothing.

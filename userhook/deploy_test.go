@@ -27,6 +27,7 @@ import (
 	"github.com/mcphook/mcphook/internal/fake/gateway"
 	"github.com/mcphook/mcphook/internal/fake/orderdesk"
 	"github.com/mcphook/mcphook/internal/testkit/expect"
+	"github.com/mcphook/mcphook/internal/testkit/redistest"
 )
 
 // A terminal runs real commands in an empty folder, with the fake cloud's variables and none of the user's.
@@ -121,6 +122,7 @@ func TestCloudCommands(t *testing.T) {
 		"existing URL":  testExistingServer,
 		"own hook":      testOwnHook,
 		"reversible":    testReversible,
+		"a vault":       testVault,
 		"word lists":    testWordListsAndCallers,
 		"dry run":       testDryRun,
 		"bad arguments": testBadDeployArguments,
@@ -227,6 +229,19 @@ func testOwnHook(term *terminal) {
 	term.cloud.EditFunction("own-hook", func(f *cloudtest.Function) { expect.Equal(term.t, "1 2048", fmt.Sprint(f.CPU, f.MemorySize)) })
 }
 
+func testVault(term *terminal) {
+	term.write("rules.yaml", "rules: [{mask: {use: builtin, with: placeholder}}]")
+	args := append([]string{"deploy", "--name", "v", "--rules", "rules.yaml", "--mcp-code", filepath.Join(term.bin, "orderdesk")}, callOrder...)
+	term.env["MCPHOOK_VAULT"] = "vault.db"
+	term.fails("set MCPHOOK_VAULT to a redis://", args...)
+	term.env["MCPHOOK_VAULT"], _ = redistest.Start(term.t)
+	shown := gjson.Get(term.run("userhook", args...), "call.structuredContent.phone").Str
+	expect.Contains(term.t, shown, "PHONE_")
+	term.neverSaid(term.env["MCPHOOK_VAULT"])
+	term.env["MCPHOOK_KEY"] = term.hookVariables("v")["MCPHOOK_KEY"]
+	expect.Equal(term.t, "13812345678\n", term.run("userhook", "reveal", shown))
+}
+
 func testReversible(term *terminal) {
 	args := append([]string{"deploy", "--name", "r", "--mcp-code", filepath.Join(term.bin, "orderdesk")}, callOrder...)
 	phone := func(flags ...string) string {
@@ -283,6 +298,7 @@ func testBadDeployArguments(term *terminal) {
 		"Authorization carries":  "--mcp-function . --rules auth.yaml",
 		"name the MCP server":    "",
 		"can't be used together": "--mcp-code . --mcp-function .",
+		"needs tesseract":        "--mcp-code . --media mask",
 		"need --call":            "--mcp-code . --absent x",
 		"a JSON object":          "--mcp-code . --call t --args [1]",
 		"needs --mcp-function":   "--mcp-code . --open-server",

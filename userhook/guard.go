@@ -5,23 +5,21 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"log/slog"
 	"net/http"
 	"os"
 	"os/exec"
 	"os/signal"
-	"path/filepath"
 	"runtime"
-	"slices"
-	"strings"
 	"syscall"
 
-	"github.com/mcphook/mcphook/internal/cli/keyfile"
 	"github.com/mcphook/mcphook/internal/guard"
 	"github.com/mcphook/mcphook/internal/guard/process"
 	"github.com/mcphook/mcphook/internal/serve/listen"
-	"github.com/mcphook/mcphook/maskers"
+	"github.com/mcphook/mcphook/internal/serve/memory"
+	"github.com/mcphook/mcphook/internal/serve/stall"
 	"github.com/mcphook/mcphook/sdk"
 	"github.com/mcphook/mcphook/sdk/service"
 )
@@ -29,13 +27,16 @@ import (
 type guardCommand struct {
 	Command []string `arg:"" optional:"" passthrough:"partial" help:"The stdio server's command line, after --."`
 	rulesFlags
-	Server   string `env:"MCPHOOK_SERVER" placeholder:"NAME" help:"The server's name, for rules and the audit log."`
+	placeholderFlags
+	Server   string `env:"MCPHOOK_SERVER" placeholder:"NAME" help:"The server's name, for rules, the vault and the audit log."`
 	Shadow   bool   `env:"MCPHOOK_SHADOW" help:"Change and block nothing; only record what would have happened."`
-	AuditLog string `env:"MCPHOOK_AUDIT_LOG" placeholder:"FILE" help:"Append the audit log here, not to standard error (standard output with --upstream). SIGHUP reopens it."`
+	AuditLog string `env:"MCPHOOK_AUDIT_LOG" placeholder:"FILE" help:"Append the audit log here; - is standard error. The default is a file beside the key or, with --upstream, standard output. SIGHUP reopens it."`
 
-	MaxPayloadBytes int `env:"MCPHOOK_MAX_PAYLOAD_BYTES" placeholder:"N" help:"Refuse larger messages (default 32 MiB)."`
-	MaxCalls        int `env:"MCPHOOK_MAX_CALLS" placeholder:"N" help:"Refuse calls beyond this many in flight (default 1024)."`
-	MaxDepth        int `env:"MCPHOOK_MAX_DEPTH" placeholder:"N" help:"Refuse JSON that is nested deeper (default 256)."`
+	MaxPayloadBytes  int    `env:"MCPHOOK_MAX_PAYLOAD_BYTES" placeholder:"N" help:"Refuse larger messages (default 32 MiB, or less if memory is short)."`
+	MaxBytesInFlight int    `env:"MCPHOOK_MAX_BYTES_IN_FLIGHT" placeholder:"N" help:"Make messages wait beyond this many bytes at once (default 32 MiB, or less if memory is short)."`
+	MaxAuditBytes    *int64 `env:"MCPHOOK_MAX_AUDIT_BYTES" placeholder:"N" help:"Start a new audit file at this size and keep only the one before; 0 for no limit (default 32 MiB, and none with --upstream)."`
+	MaxCalls         int    `env:"MCPHOOK_MAX_CALLS" placeholder:"N" help:"Refuse calls beyond this many in flight (default 1024)."`
+	MaxDepth         int    `env:"MCPHOOK_MAX_DEPTH" placeholder:"N" help:"Refuse JSON that is nested deeper (default 256)."`
 
 	Upstream       string   `group:"Streamable HTTP" env:"MCPHOOK_UPSTREAM" placeholder:"URL" help:"The server's URL, in place of a command."`
 	Listen         string   `group:"Streamable HTTP" env:"MCPHOOK_LISTEN" placeholder:"ADDR" help:"Address to serve on (default 127.0.0.1:8080)."`
@@ -46,7 +47,7 @@ type guardCommand struct {
 }
 
 func (*guardCommand) Help() string {
-	return `The server's standard error is masked too. A rules file is reloaded when it changes. The key is MCPHOOK_KEY, or else one that the guard makes and keeps.
+	return `With no rules file, personal data and secrets become placeholders such as EMAIL_483920175512, and the server gets the real values back. Its standard error is masked too. A rules file is reloaded when it changes. The key is MCPHOOK_KEY, or else one that the guard makes and keeps.
 
 Examples:
 
@@ -62,66 +63,54 @@ func (c *guardCommand) Run(ctx context.Context) error {
 	if isStdio == (c.Upstream != "") {
 		return errors.New("give the server as a command after --, or as --upstream URL, and not both")
 	}
-	logToStderr()
+	// Some clients never read standard error, and its pipe then fills.
+	stderr := stall.Dropping(os.Stderr)
+	slog.SetDefault(slog.New(slog.NewTextHandler(stderr, nil)))
 	// Writing to a closed stream must not end the guard before its server. Unlike Ignore, this is not inherited.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	keys, err := guardKeys()
+	ruleOptions, err := c.ruleOptions(ctx)
 	if err != nil {
 		return err
 	}
-	rules, err := c.live(ctx, keys)
+	defer ruleOptions.Vault.Close()
+	rules, err := c.live(ctx, ruleOptions)
 	if err != nil {
 		return err
 	}
-	// The folder that wrap names does not exist at first, and may be deleted to start a new survey.
-	if err := os.MkdirAll(filepath.Dir(c.AuditLog), 0o700); err != nil {
-		return fmt.Errorf("--audit-log: %w", err)
+	var g *guard.Guard
+	size := memory.Size(os.Getenv)
+	limit := guard.LimitFor(size)
+	options := service.Options{
+		Options: sdk.Options{
+			Shadow: c.Shadow, AllowAnonymous: c.AllowAnonymous,
+			MaxPayloadBytes: cmp.Or(c.MaxPayloadBytes, limit), MaxBytesInFlight: cmp.Or(c.MaxBytesInFlight, limit), MaxDepth: c.MaxDepth,
+		},
+		Rules: rules, Reloaded: func() { g.AnnounceTools() },
 	}
-	options := service.Options{Options: sdk.Options{Shadow: c.Shadow, AllowAnonymous: c.AllowAnonymous}, Rules: rules, AuditLog: c.AuditLog}
-	if isStdio {
-		options.AuditWriter = os.Stderr
+	if err := c.chooseAuditLog(&options); err != nil {
+		return err
 	}
 	s, err := service.New(options)
 	if err != nil {
 		return err
 	}
 	defer s.Close()
-	g, err := guard.New(guard.Options{
-		Core:   sdk.Core{Hooks: s.Hooks(), MaxDepth: c.MaxDepth, Sealer: keys.Sealer()},
-		Server: c.Server, Observe: s.Observe, Shadow: c.Shadow, MaxMessageBytes: c.MaxPayloadBytes, MaxCalls: c.MaxCalls,
-	})
-	if err != nil {
+	core := s.Core()
+	core.Sealer = ruleOptions.Keys.Sealer()
+	if g, err = guard.New(guard.Options{Core: core, Server: c.Server, ToolsMayChange: c.Rules != "", MaxCalls: c.MaxCalls}); err != nil {
 		return err
 	}
+	memory.StayWithin(cmp.Or(size, g.Memory()))
 	go s.Watch(ctx)
 	if isStdio {
-		return c.relayStdio(ctx, g)
+		return c.relayStdio(ctx, g, stderr)
 	}
 	return c.relayHTTP(ctx, g, s)
 }
 
-// guardKeys returns those of MCPHOOK_KEY, or else the kept ones. Where there is nowhere to keep a key, as in
-// a read-only container, it makes one for this run.
-func guardKeys() (*maskers.Keys, error) {
-	if env, err := realEnv(); err != nil || env.Keys != nil {
-		return env.Keys, err
-	}
-	keys, err := keyfile.LoadOrCreate()
-	if err == nil {
-		return keys, nil
-	}
-	if path, homeless := keyfile.Path(); homeless == nil {
-		if _, missing := os.Lstat(path); missing == nil {
-			return nil, err
-		}
-	}
-	slog.Warn("cannot keep a key, so tokens and sealed URIs last only for this run; set MCPHOOK_KEY", "error", err)
-	return maskers.ParseKeys(maskers.NewKey())
-}
-
-func (c *guardCommand) relayStdio(ctx context.Context, g *guard.Guard) error {
+func (c *guardCommand) relayStdio(ctx context.Context, g *guard.Guard, stderr io.Writer) error {
 	cmd := exec.Command(c.Command[0], c.Command[1:]...)
-	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(strings.ToUpper(variable), "MCPHOOK_") })
+	cmd.Env = serverEnvironment()
 	// Messages are masked one after another, so more threads would only cost memory and wake-ups.
 	if os.Getenv("GOMAXPROCS") == "" {
 		runtime.GOMAXPROCS(1)
@@ -130,7 +119,7 @@ func (c *guardCommand) relayStdio(ctx context.Context, g *guard.Guard) error {
 	if err != nil {
 		return startError{c.Command[0], err}
 	}
-	if code := g.Stdio(ctx, guard.Client{In: os.Stdin, Out: os.Stdout, Err: os.Stderr}, server); code != 0 {
+	if code := g.Stdio(ctx, guard.Client{In: os.Stdin, Out: os.Stdout, Err: stderr}, server); code != 0 {
 		os.Exit(code) // an error would add a line of the guard's to what the server said
 	}
 	return nil

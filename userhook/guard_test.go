@@ -119,3 +119,26 @@ func TestGuardCarriesOutARulesFileOverHTTP(t *testing.T) {
 	expect.Eventually(t, "the rules are reloaded", func() bool { return expect.Must(session.CallTool(ctx, &mcp.CallToolParams{Name: "lookup"})).IsError })
 	expect.Lacks(t, output.String(), "heron-blue", "13812345678", "lisi", "for-the-")
 }
+
+func TestTheGuardExplainsPlaceholdersAndRestoresThemInURIs(t *testing.T) {
+	for _, era := range []string{"2025-11-25", "2026-07-28"} {
+		server := crmServer()
+		server.AddResourceTemplate(&mcp.ResourceTemplate{URITemplate: "crm://by-phone/{phone}", Name: "caller"},
+			func(_ context.Context, r *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
+				return &mcp.ReadResourceResult{Contents: []*mcp.ResourceContents{{Text: fmt.Sprint(r.Params.URI == "crm://by-phone/13812345678")}}}, nil
+			})
+		upstream := httptest.NewServer(mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, &mcp.StreamableHTTPOptions{Stateless: true}))
+		t.Cleanup(upstream.Close)
+		url, _ := startGuard(t, "--upstream", upstream.URL)
+		transport := &mcp.StreamableClientTransport{Endpoint: url, HTTPClient: &http.Client{Transport: withToken("for-the-guard")}}
+		session := expect.Must(mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), transport, &mcp.ClientSessionOptions{ProtocolVersion: era}))
+		expect.Equal(t, era, session.InitializeResult().ProtocolVersion)
+		expect.Contains(t, session.InitializeResult().Instructions, "Ask EMAIL_", ".\n\nPersonal data", "copied exactly")
+
+		read := func(uri string) string {
+			return expect.Must(session.ReadResource(t.Context(), &mcp.ReadResourceParams{URI: uri})).Contents[0].Text
+		}
+		expect.Equal(t, "true", read("crm://by-phone/"+read("crm://payroll/2026")[len("phone: "):]))
+		expect.OK(t, session.Close())
+	}
+}

@@ -1,4 +1,4 @@
-// Command userhook masks personal data in MCP tool results, as a hook for AgentRun's MCP proxy.
+// Command userhook keeps personal data and secrets from an AI agent, as a guard before any MCP server or as a hook for AgentRun.
 package main
 
 import (
@@ -14,28 +14,38 @@ import (
 // version is set when a release is built.
 var version string
 
+const description = `Keeps personal data and secrets in MCP messages from an AI agent, as a guard before any MCP server or as a hook for AgentRun.
+
+Secrets are never flags. MCPHOOK_TOKEN admits callers, and MCPHOOK_KEY makes placeholders and tokens; the guard keeps a key of its own.
+
+Examples:
+
+    echo '{"phone": "13812345678"}' | userhook mask
+    userhook guard -- npx -y @modelcontextprotocol/server-filesystem ~/files
+    userhook serve --rules rules.yaml`
+
 type cli struct {
 	Version kong.VersionFlag `help:"Print the version."`
 
-	Serve  serveCommand  `cmd:"" default:"withargs" help:"Serve the hook. This is the default command."`
-	Mask   maskCommand   `cmd:"" help:"Print a file or standard input masked."`
-	Test   testCommand   `cmd:"" help:"Check a rules file and run its tests."`
-	Init   initCommand   `cmd:"" help:"Print a starting rules file."`
-	Keygen keygenCommand `cmd:"" help:"Print a new key."`
+	Guard  guardCommand  `cmd:"" group:"Any MCP server" help:"Stand between an MCP client and its server, and mask every message."`
+	Wrap   wrapCommand   `cmd:"" group:"Any MCP server" help:"Put the guard into a client's configuration, or list the configurations."`
+	Unwrap unwrapCommand `cmd:"" group:"Any MCP server" help:"Take the guard out of a client's configuration."`
 
-	Playground playgroundCommand `cmd:"" help:"Serve a local page for trying rules."`
+	Serve   serveCommand   `cmd:"" group:"AgentRun" default:"withargs" help:"Serve the hook. This is the default command."`
+	Deploy  deployCommand  `cmd:"" group:"AgentRun" help:"Create or update the hook and its AgentRun tool."`
+	Destroy destroyCommand `cmd:"" group:"AgentRun" help:"Remove what deploy made."`
+	Hooks   hooksCommand   `cmd:"" group:"AgentRun" help:"Print the hook configuration that the rules need."`
+	Package packageCommand `cmd:"" group:"AgentRun" help:"Write a zip for Function Compute."`
 
-	Guard  guardCommand  `cmd:"" help:"Stand between an MCP client and its server, and mask every message."`
-	Wrap   wrapCommand   `cmd:"" help:"Put the guard before each stdio server in a client's configuration."`
-	Unwrap unwrapCommand `cmd:"" help:"Take the guard out of a client's configuration."`
+	Mask       maskCommand       `cmd:"" group:"Rules" help:"Print a file, a screenshot or standard input masked."`
+	Init       initCommand       `cmd:"" group:"Rules" help:"Print a starting rules file."`
+	Test       testCommand       `cmd:"" group:"Rules" help:"Check a rules file and run its tests."`
+	Playground playgroundCommand `cmd:"" group:"Rules" help:"Serve a local page for trying rules."`
 
-	Report reportCommand `cmd:"" help:"Say from audit logs which personal data each tool returned."`
-	Reveal revealCommand `cmd:"" help:"Turn tokens back into their values."`
-
-	Hooks   hooksCommand   `cmd:"" help:"Print the AgentRun hook configuration that the rules need."`
-	Package packageCommand `cmd:"" help:"Write a zip for Function Compute."`
-	Deploy  deployCommand  `cmd:"" help:"Create or update the hook and its AgentRun tool."`
-	Destroy destroyCommand `cmd:"" help:"Remove what deploy made."`
+	Report reportCommand `cmd:"" group:"Operations" help:"Say from audit logs which personal data each tool returned."`
+	Reveal revealCommand `cmd:"" group:"Operations" help:"Turn placeholders and tokens back into their values."`
+	Vault  vaultCommand  `cmd:"" group:"Operations" help:"Count or erase the values that placeholders stand for."`
+	Keygen keygenCommand `cmd:"" group:"Operations" help:"Print a new key."`
 }
 
 func main() {
@@ -43,9 +53,7 @@ func main() {
 	context.AfterFunc(ctx, stop) // so that a second signal ends the process at once
 	parsed := kong.Parse(&cli{},
 		kong.Name("userhook"),
-		kong.Description("Masks personal data in MCP tool results, as a hook for AgentRun's MCP proxy.\n\n"+
-			"Secrets come only from the variables MCPHOOK_TOKEN and MCPHOOK_KEY, each a comma-separated list while rotating, newest first.\n\n"+
-			"Example:\n\n    echo '{\"phone\": \"13812345678\"}' | userhook mask"),
+		kong.Description(description),
 		kong.Vars{"version": "userhook " + buildVersion()},
 		kong.BindTo(ctx, (*context.Context)(nil)),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),

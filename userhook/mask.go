@@ -8,9 +8,12 @@ import (
 	"fmt"
 	"os"
 
+	"golang.org/x/term"
+
 	"github.com/mcphook/mcphook/internal/policy"
 	"github.com/mcphook/mcphook/internal/policy/rulesfile"
 	"github.com/mcphook/mcphook/internal/policy/trial"
+	"github.com/mcphook/mcphook/internal/vault"
 )
 
 type maskCommand struct {
@@ -23,11 +26,12 @@ type maskCommand struct {
 }
 
 func (*maskCommand) Help() string {
-	return `The sample may be tool data, a tool result, a JSON-RPC reply, an SSE capture or plain text, and is printed in the same form with no audit ID. For a whole hook payload, its response body is printed.
+	return `The sample may be tool data, a tool result, a JSON-RPC reply, an SSE capture or plain text, and is printed in the same form with no audit ID. For a whole hook payload, its response body is printed. A PNG or JPEG image is printed with boxes over what the rules select, which needs tesseract.
 
 Example:
 
-    echo '{"phone": "13812345678"}' | userhook mask --explain`
+    echo '{"phone": "13812345678"}' | userhook mask --explain
+    userhook mask shot.png > masked.png`
 }
 
 func (c *maskCommand) Run(ctx context.Context) error {
@@ -38,6 +42,9 @@ func (c *maskCommand) Run(ctx context.Context) error {
 	sample, err := readSample(ctx, c.File)
 	if err != nil {
 		return err
+	}
+	if sample.Form == trial.Picture && term.IsTerminal(int(os.Stdout.Fd())) {
+		return errors.New("the result is an image; send it to a file, as in: userhook mask shot.png > masked.png")
 	}
 	masked, err := trial.Mask(ctx, p, trial.Call{Server: c.Server, Tool: c.Tool, Caller: c.Caller}, sample, c.Explain)
 	if err != nil {
@@ -77,16 +84,21 @@ func (c *maskCommand) noteScopes(file *rulesfile.File) {
 func note(message string) { fmt.Fprintln(os.Stderr, "userhook: note:", message) }
 
 // policy uses the real key, so that tokens are the real ones, but does without the variables that are not set.
+// Its vault is a throwaway one.
 func (c *maskCommand) policy() (*policy.Policy, error) {
 	env, err := realEnv()
 	if err != nil {
 		return nil, err
 	}
-	standIn := rulesfile.Offline().Getenv
-	env.Getenv = func(name string) string { return cmp.Or(os.Getenv(name), standIn(name)) }
+	offline := rulesfile.Offline()
+	env.Getenv = func(name string) string { return cmp.Or(os.Getenv(name), offline.Getenv(name)) }
+	env.Vault = rulesfile.VaultOver(vault.Temporary(), cmp.Or(env.Keys, offline.Keys))
 	text, err := c.text()
 	if err != nil {
 		return nil, err
+	}
+	if c.Reversible && os.Getenv(vaultVariable) != "" {
+		text = text.WithPlaceholders()
 	}
 	return policy.Load(text, env)
 }

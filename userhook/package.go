@@ -45,6 +45,9 @@ func (c *packageCommand) Run(ctx context.Context) error {
 		return err
 	}
 	variables := append([]string{"MCPHOOK_TOKEN", "MCPHOOK_KEY"}, rules.File.Variables...)
+	if rules.File.MakesPlaceholders() {
+		variables = append(variables, vaultVariable)
+	}
 	fmt.Fprintf(os.Stderr, "Wrote %s. Set these variables on the function: %s.\n", c.Out, strings.Join(variables, ", "))
 	return nil
 }
@@ -64,7 +67,7 @@ func (s shippedRules) load(ctx context.Context) (*policy.Policy, bundle.Rules, e
 	}
 	warn(rules.File.Warnings)
 	if s.Rules == "" {
-		return rules, bundle.Rules{Reversible: s.Reversible}, nil
+		return rules, bundle.Rules{Reversible: s.Reversible, Media: s.Media}, nil
 	}
 	return rules, bundle.Rules{Text: text.Data, Files: text.Lists}, nil
 }

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"os"
 
-	"golang.org/x/term"
-
 	"github.com/mcphook/mcphook/internal/cli/report"
 	"github.com/mcphook/mcphook/internal/cli/wrap"
 	"github.com/mcphook/mcphook/internal/policy/rulesfile"
@@ -60,7 +58,7 @@ func (c *reportCommand) logs() ([]string, error) {
 	if len(c.Logs) > 0 {
 		return c.Logs, nil
 	}
-	if !term.IsTerminal(int(os.Stdin.Fd())) {
+	if input, err := os.Stdin.Stat(); err == nil && input.Mode()&os.ModeCharDevice == 0 { // neither a terminal nor the null device
 		return []string{"-"}, nil
 	}
 	folder, err := wrap.LogFolder()

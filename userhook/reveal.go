@@ -10,17 +10,19 @@ import (
 
 	"github.com/mcphook/mcphook/internal/cli/keyfile"
 	"github.com/mcphook/mcphook/internal/cli/reveal"
+	"github.com/mcphook/mcphook/internal/vault"
 	"github.com/mcphook/mcphook/maskers"
 )
 
 type revealCommand struct {
-	AuditLog string   `env:"MCPHOOK_AUDIT_LOG" placeholder:"FILE" help:"First append a line here that says who revealed how many values. If that fails, nothing is revealed."`
-	Raw      bool     `help:"Print values exactly. Otherwise their control characters are spelled out, so that they cannot drive a terminal."`
-	Tokens   []string `arg:"" optional:"" name:"token" help:"Tokens to print the values of, one a line. Without any, standard input is copied with its tokens turned back."`
+	AuditLog string `env:"MCPHOOK_AUDIT_LOG" placeholder:"FILE" help:"First append a line here that says who revealed how many values. If that fails, nothing is revealed."`
+	Raw      bool   `help:"Print values exactly. Otherwise their control characters are spelled out, so that they cannot drive a terminal."`
+	vaultFlag
+	Tokens []string `arg:"" optional:"" name:"placeholder" help:"Placeholders or tokens to print the values of, one a line. Without any, standard input is copied with them turned back."`
 }
 
 func (*revealCommand) Help() string {
-	return `The key is MCPHOOK_KEY, or else the one that the guard keeps.
+	return `The key is MCPHOOK_KEY, or else the one that the guard keeps. So it is with the vault.
 
 Example:
 
@@ -31,17 +33,19 @@ Example:
 const maxTranscriptBytes = 256 << 20
 
 func (c *revealCommand) Run(ctx context.Context) error {
-	keys, origin, err := revealKeys()
+	keys, origin, err := keptKeys()
 	if err != nil {
 		return err
 	}
+	revealer := reveal.New(keys, c.Raw, func() (*vault.Vault, error) { return c.existing(ctx, keys) })
+	defer revealer.Close()
 	// A read from a terminal cannot be cancelled.
 	defer context.AfterFunc(ctx, func() { os.Exit(1) })()
 	revealInput, unit := c.arguments, "argument"
 	if len(c.Tokens) == 0 {
 		revealInput, unit = c.transcript, "line"
 	}
-	result, err := revealInput(ctx, reveal.New(keys, c.Raw))
+	result, err := revealInput(ctx, revealer)
 	if err != nil {
 		return err
 	}
@@ -54,13 +58,13 @@ func (c *revealCommand) Run(ctx context.Context) error {
 		return err
 	}
 	for _, n := range result.BadLines {
-		note(fmt.Sprintf("%s %d: not a whole token of this key; it is left as it was", unit, n))
+		note(fmt.Sprintf("%s %d: not a whole token of this key, or a placeholder in this vault; it is left as it was", unit, n))
 	}
 	if bad := len(result.BadLines); bad > 0 {
-		return fmt.Errorf("%d of %d tokens could not be opened with %s", bad, bad+result.Restored, origin)
+		return fmt.Errorf("%d of %d values could not be opened with %s", bad, bad+result.Restored, origin)
 	}
 	if result.Restored == 0 {
-		note("standard input holds no token; it is read as UTF-8")
+		note("standard input holds no placeholder or token; it is read as UTF-8")
 	}
 	return nil
 }
@@ -82,17 +86,23 @@ func (c *revealCommand) arguments(ctx context.Context, r *reveal.Revealer) (all 
 }
 
 func (*revealCommand) transcript(ctx context.Context, r *reveal.Revealer) (reveal.Result, error) {
-	text, err := io.ReadAll(io.LimitReader(os.Stdin, maxTranscriptBytes+1))
+	text, err := readStandardInput()
 	if err != nil {
 		return reveal.Result{}, err
 	}
-	if len(text) > maxTranscriptBytes {
-		return reveal.Result{}, fmt.Errorf("standard input is over %d MiB; split it", maxTranscriptBytes>>20)
-	}
-	return r.Text(ctx, string(text))
+	return r.Text(ctx, text)
 }
 
-func revealKeys() (keys *maskers.Keys, origin string, err error) {
+func readStandardInput() (string, error) {
+	text, err := io.ReadAll(io.LimitReader(os.Stdin, maxTranscriptBytes+1))
+	if len(text) > maxTranscriptBytes {
+		return "", fmt.Errorf("standard input is over %d MiB; split it", maxTranscriptBytes>>20)
+	}
+	return string(text), err
+}
+
+// keptKeys returns those of MCPHOOK_KEY, or else the guard's, and says which.
+func keptKeys() (keys *maskers.Keys, origin string, err error) {
 	if env, err := realEnv(); err != nil || env.Keys != nil {
 		return env.Keys, "MCPHOOK_KEY", err
 	}

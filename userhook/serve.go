@@ -10,6 +10,7 @@ import (
 type serveCommand struct {
 	Listen string `env:"MCPHOOK_LISTEN" placeholder:"ADDR" help:"Address to serve on. The default is 127.0.0.1:9000, or on Function Compute its port on all interfaces."`
 	rulesFlags
+	placeholderFlags
 	AllowAnonymous bool   `env:"MCPHOOK_ALLOW_ANONYMOUS" help:"Serve off loopback without MCPHOOK_TOKEN."`
 	Shadow         bool   `env:"MCPHOOK_SHADOW" help:"Change and block nothing; only record what would have happened."`
 	AuditLog       string `env:"MCPHOOK_AUDIT_LOG" placeholder:"FILE" help:"Append the audit log here, not to standard output. SIGHUP reopens it."`
@@ -31,7 +32,14 @@ Example:
 
 func (c *serveCommand) Run(ctx context.Context) error {
 	logToStderr()
-	rules, err := c.live(ctx, nil)
+	ruleOptions, err := c.forService(ctx)
+	if err != nil {
+		return err
+	}
+	if ruleOptions.Vault != nil {
+		defer ruleOptions.Vault.Close()
+	}
+	rules, err := c.live(ctx, ruleOptions)
 	if err != nil {
 		return err
 	}

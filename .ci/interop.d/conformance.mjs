@@ -33,11 +33,13 @@ function compare(direct = [], proxied = []) {
   return [...only("-", direct, proxied), ...only("+", proxied, direct)].join("\n");
 }
 
+// The suite checks that images and audio arrive.
+const keepMedia = "--media=keep";
 const routes = {
-  guard: httpGuard,
+  guard: (t, upstream) => httpGuard(t, upstream, keepMedia),
   "guard-emails": (t, upstream) => httpGuard(t, upstream, "--rules", "emails.yaml"),
-  reduced: async (t, upstream) => proxy(t, upstream, "--hook", await userhook(t)),
-  "raw-sse": async (t, upstream) => proxy(t, upstream, "--hook", await userhook(t), "--raw-sse"),
+  reduced: async (t, upstream) => proxy(t, upstream, "--hook", await userhook(t, keepMedia)),
+  "raw-sse": async (t, upstream) => proxy(t, upstream, "--hook", await userhook(t, keepMedia), "--raw-sse"),
 };
 
 for (const [revision, stateless] of [["2025-11-25", false], ["2026-07-28", true]]) {

@@ -2,4 +2,3 @@
 version: 1
 rules:
   - mask: {find: email, with: safe_email}
-    reject_masked: true

@@ -28,7 +28,7 @@ async function start(t, name, args, ready) {
 
 const loggedURL = (log) => /is listening" url=(\S+)\s/.exec(log)?.[1];
 
-export const userhook = (t) => start(t, "userhook", ["--listen=127.0.0.1:0"], loggedURL);
+export const userhook = (t, ...args) => start(t, "userhook", ["--listen=127.0.0.1:0", ...args], loggedURL);
 
 export const httpGuard = (t, upstream, ...args) =>
   start(t, "userhook", ["guard", "--listen=127.0.0.1:0", "--upstream", upstream, ...args], loggedURL);

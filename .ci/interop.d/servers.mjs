@@ -19,7 +19,7 @@ const call = (client, name, args = {}, options) => client.callTool({ name, argum
 
 function assertMasked(value) {
   assert.ok(!JSON.stringify(value).includes(email), "the address leaked");
-  assert.ok(JSON.stringify(value).includes("zh***@example.com"), `no masked address is in ${JSON.stringify(value)}`);
+  assert.ok(/EMAIL_\d{12}/.test(JSON.stringify(value)), `no masked address is in ${JSON.stringify(value)}`);
 }
 
 test("each server lists the same tools through the guard", async (t) => {
@@ -47,10 +47,9 @@ test("memory", async (t) => {
   assertMasked(await call(client, "create_entities", { entities: [{ name: "order-7", entityType: "order", observations: [`placed by ${email}`] }] }));
   assertMasked(await call(client, "read_graph"));
 
-  const reversible = await reference(t, { server: "memory", variables, guard: ["--reversible"] });
-  const [token] = /tok1_\w+/.exec((await call(reversible, "read_graph")).content[0].text);
-  const found = await call(reversible, "search_nodes", { query: token });
-  assert.deepEqual(found.structuredContent.entities.map((entity) => entity.observations), [[`placed by ${token}`]]);
+  const [placeholder] = /EMAIL_\d{12}/.exec((await call(client, "read_graph")).content[0].text);
+  const found = await call(client, "search_nodes", { query: placeholder });
+  assert.deepEqual(found.structuredContent.entities.map((entity) => entity.observations), [[`placed by ${placeholder}`]]);
 });
 
 // The package's own HTTP mode listens on all interfaces.
@@ -90,7 +89,7 @@ for (const [name, connect] of Object.entries(transports)) {
     assertMasked(sampled);
     assertMasked(await call(client, "trigger-elicitation-request"));
     assert.equal(typeof (await call(client, "get-structured-content", { location: "Chicago" })).structuredContent.temperature, "number");
-    assert.ok((await call(client, "get-tiny-image")).content.some((block) => block.data?.startsWith("iVBOR")));
+    assert.match(JSON.stringify(await call(client, "get-tiny-image")), /^(?!.*iVBOR).*An image was withheld/);
 
     const cancelling = new AbortController();
     const onprogress = () => cancelling.abort("progress came first");

@@ -30,15 +30,16 @@ async function agent(t, guard) {
 
 const edited = (text) => text.replace("info", "warn");
 
-test("by default, masks are never saved", async (t) => {
-  const open = await agent(t, []);
+test("masks are never saved", async (t) => {
+  await writeFile("masks.yaml", "rules: [{mask: {use: builtin}}]");
+  const open = await agent(t, ["--rules", "masks.yaml"]);
   for (const name of Object.keys(files)) {
     await t.test(name, async () => {
       const { seen, call, onDisk } = await open(name);
       const refusal = await call("write_file", { content: edited(seen) });
       assert.equal(await onDisk(), files[name]);
       assert.equal(refusal.isError, true);
-      assert.match(refusal.content[0].text, /masked value.*ask the user/s);
+      assert.match(refusal.content[0].text, /The argument content.* holds .*ask the user/s);
 
       // An edit that leaves the masked values out goes through.
       assert.ok(!(await call("edit_file", { edits: [{ oldText: "info", newText: "warn" }] })).isError);
@@ -47,8 +48,15 @@ test("by default, masks are never saved", async (t) => {
   }
 });
 
-test("with --reversible, the edit lands and nothing else changes", async (t) => {
-  const open = await agent(t, ["--reversible"]);
+test("with no flags, the edit lands and nothing else changes", (t) => roundTrip(t, [], /[A-Z]_\d{12}/));
+
+test("with tokens, the edit lands and nothing else changes", async (t) => {
+  await writeFile("tokens.yaml", `{audit: {in: meta}, rules: [{tools: "*", restore: $}, {mask: {use: builtin, with: token}}]}`);
+  await roundTrip(t, ["--rules", "tokens.yaml"], /tok1_/);
+});
+
+async function roundTrip(t, guard, standIn) {
+  const open = await agent(t, guard);
   for (const name of Object.keys(files)) {
     await t.test(`write_file ${name}`, async () => {
       const { seen, call, onDisk } = await open(name);
@@ -59,11 +67,11 @@ test("with --reversible, the edit lands and nothing else changes", async (t) => 
     await t.test(`edit_file ${name}`, async () => {
       const { seen, call, onDisk } = await open(name);
       const oldText = seen.slice(seen.indexOf("\n") + 1, seen.indexOf("info") + "info".length);
-      assert.match(oldText, /tok1_/);
+      assert.match(oldText, standIn);
       const result = await call("edit_file", { edits: [{ oldText, newText: edited(oldText) }] });
       assert.ok(!result.isError, result.content[0].text);
       assert.equal(await onDisk(), edited(files[name]).replaceAll("\r\n", "\n"));
       for (const value of hidden) assert.ok(!JSON.stringify(result).includes(value), `${value} leaked in the diff`);
     });
   }
-});
+}

@@ -32,7 +32,7 @@ spec:
           env:
             - {name: MCPHOOK_RULES, value: /etc/userhook/rules.yaml}
           envFrom:
-            - secretRef: {name: userhook} # MCPHOOK_TOKEN and MCPHOOK_KEY
+            - secretRef: {name: userhook} # MCPHOOK_TOKEN, MCPHOOK_KEY and, for placeholders, MCPHOOK_VAULT
           volumeMounts:
             - {name: rules, mountPath: /etc/userhook, readOnly: true}
           readinessProbe:

@@ -1,4 +1,5 @@
-// Command minimal is the hook in the README: it refuses other tenants' calls and masks every result.
+// Command minimal is the hook in the README: it refuses other tenants' calls, masks every result, and keeps
+// those masks from being saved.
 package main
 
 import (
@@ -13,12 +14,13 @@ import (
 
 func main() {
 	pii := maskers.Builtin()
+	noMasks := pii.RejectMasked(sdk.Deny("That would save a mask over real data."))
 	handler, err := sdk.NewHandler(sdk.Options{Tokens: []string{os.Getenv("MCPHOOK_TOKEN")}}, sdk.Hook{
-		PreCallTool: func(_ context.Context, e *sdk.PreCallTool) error {
+		PreCallTool: func(ctx context.Context, e *sdk.PreCallTool) error {
 			if e.Argument("tenant") != "acme" {
 				return sdk.Deny("You can only read acme's data.")
 			}
-			return nil
+			return e.RewriteArguments(ctx, noMasks)
 		},
 		PostCallTool: func(ctx context.Context, e *sdk.PostCallTool) error { return e.Rewrite(ctx, pii) },
 	})

@@ -4,9 +4,6 @@
 #   userhook report --rules rules.yaml audit.jsonl
 version: 1
 rules:
-  - name: write-back
-    reject_masked: true
-
   - name: no-ddl
     tools: execute_sql
     deny_arguments: {path: $.sql, find: {words: [drop, truncate, alter, grant]}}
@@ -23,7 +20,7 @@ rules:
     mask_arguments:
       - {find: invisible, with: drop}
       - {find: {words_file: code-names.txt}, with: {replace: "[PROJECT]"}}
-      - {use: builtin, with: redact}
+      - {use: builtin, with: hide}
 
   - name: privacy-officer
     caller: {X-Role-Key: "${DPO_KEY}"}
@@ -62,7 +59,7 @@ tests:
   - name: nothing private goes out in a search
     tool: web_search
     args: {query: "project falcon li@exam\u200bple.com"}
-    want_args: {query: "[PROJECT] ***"}
+    want_args: {query: "[PROJECT] EMAIL_HIDDEN"}
   - name: results lose hidden text and code names
     tool: web_search
     result: "Ask support@example.com about 猎鹰计划\u202e."

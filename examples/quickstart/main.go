@@ -27,7 +27,8 @@ func run(ctx context.Context) error {
 	var servers demo.Servers
 	defer servers.Close()
 	direct := servers.Serve(orderdesk.Handler())
-	builtin, err := rules.Load(ctx, "", rules.Options{})
+	// With its plain digest as the audit ID, the result is exactly AgentRun's sample.
+	builtin, err := rules.Parse(ctx, "quickstart", []byte("{rules: {mask: {use: builtin}}, audit: {id: sha256}}"), rules.Options{})
 	if err != nil {
 		return err
 	}

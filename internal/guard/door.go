@@ -42,13 +42,14 @@ type HTTPOptions struct {
 
 // The door decides who comes in, and speaks to the upstream.
 type door struct {
-	guard    *Guard
-	open     context.Context
-	options  HTTPOptions
-	upstream *url.URL
-	tokens   auth.Tokens
-	client   *http.Client
-	uploads  *admit.Budget
+	guard     *Guard
+	open      context.Context
+	options   HTTPOptions
+	upstream  *url.URL
+	tokens    auth.Tokens
+	client    *http.Client
+	uploads   *admit.Budget // for requests, which say their size
+	downloads *admit.Pool   // for the server's messages, until the client has them
 }
 
 // HTTP returns a handler that relays Streamable HTTP. When ctx ends it ends the streams that would otherwise
@@ -69,10 +70,13 @@ func (g *Guard) HTTP(ctx context.Context, options HTTPOptions) (http.Handler, er
 	}
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.DisableCompression, transport.MaxIdleConnsPerHost = true, transport.MaxIdleConns
+	// With HTTP/2, each response that waits for room would have megabytes buffered for it that nothing counts.
+	transport.Protocols, transport.TLSClientConfig = &http.Protocols{}, nil
+	transport.Protocols.SetHTTP1(true)
 	return &door{
 		guard: g, open: ctx, options: options, upstream: upstream, tokens: tokens,
 		client:  &http.Client{Transport: transport, CheckRedirect: followWithinServer},
-		uploads: admit.NewBudget(g.options.MaxMessageBytes * 3 / 2),
+		uploads: admit.NewBudget(g.core.MaxBytesInFlight/2 + 1), downloads: admit.NewPool(g.core.MaxBytesInFlight/2, writeWait),
 	}, nil
 }
 
@@ -84,7 +88,7 @@ func (d *door) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "on loopback, the Host must be localhost, a loopback address or that of an --allow-origin", http.StatusForbidden)
 	case origin != "" && !d.allows(origin):
 		http.Error(w, "this Origin is not allowed; see --allow-origin", http.StatusForbidden)
-	case r.Method == http.MethodGet && (path == metadataPath || path == metadataPath+own):
+	case d.asksForMetadata(r.Method, path):
 		d.servePublic(w, r, &url.URL{Scheme: d.upstream.Scheme, Host: d.upstream.Host, Path: r.URL.Path})
 	case path != Path && path != own:
 		http.Error(w, "the guard serves MCP at "+Path, http.StatusNotFound)
@@ -98,6 +102,14 @@ func (d *door) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		r.Header = d.withoutToken(endToEnd(r.Header))
 		d.serveMCP(w, r)
 	}
+}
+
+// asksForMetadata reports whether a request is for the server's OAuth metadata, or is a browser's preflight for that.
+// The server serves it under the path that it takes for its public one, which may be the guard's or its own.
+func (d *door) asksForMetadata(method, path string) bool {
+	resource, isMetadata := strings.CutPrefix(path, metadataPath)
+	known := []string{"", Path, strings.TrimSuffix(d.upstream.Path, "/")}
+	return isMetadata && slices.Contains(known, resource) && (method == http.MethodGet || method == http.MethodOptions)
 }
 
 func (d *door) lists(origin string) bool {

@@ -2,21 +2,19 @@ package guard
 
 import (
 	"bytes"
-	"math"
-	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/mcphook/mcphook/internal/json/jsontree"
 	"github.com/mcphook/mcphook/internal/mcp"
 )
 
 const (
-	relatedTask     = "io.modelcontextprotocol/related-task"
-	subscriptionID  = "io.modelcontextprotocol/subscriptionId"
-	methodSubscribe = "resources/subscribe"
-	methodCancelled = "notifications/cancelled"
-	methodListen    = "subscriptions/listen"
+	relatedTask      = "io.modelcontextprotocol/related-task"
+	subscriptionID   = "io.modelcontextprotocol/subscriptionId"
+	methodSubscribe  = "resources/subscribe"
+	methodCancelled  = "notifications/cancelled"
+	methodInitialize = "initialize"
+	methodListen     = "subscriptions/listen"
 )
 
 // An envelope is what the guard reads of a message in order to route it.
@@ -24,34 +22,18 @@ type envelope struct {
 	body      []byte
 	isRPC     bool
 	method    string
-	id        id
+	id        mcp.ID
 	isAnswer  bool // it has a result or an error
 	hasResult bool
 
-	progress id     // the token that a request offers, or that a progress report quotes
-	cancels  id     // the request that a cancellation is for
-	listen   id     // the subscriptions/listen request that a notification is for
+	progress mcp.ID // the token that a request offers, or that a progress report quotes
+	cancels  mcp.ID // the request that a cancellation is for
+	listen   mcp.ID // the subscriptions/listen request that a notification is for
 	uri      string // that is subscribed to, or was updated
 	task     string // the task that it asks or tells about
 }
 
 func (e *envelope) isRequest() bool { return e.method != "" && e.id != "" }
-
-// An id is a request's id or a progress token, spelt one way however it was written. It is "" if there is none.
-type id string
-
-// idOf also reports whether a server will give the id back without making it into another.
-func idOf(n *jsontree.Node) (_ id, stable bool) {
-	switch {
-	case mcp.IsAbsent(n):
-		return "", true
-	case n.Kind() == '"':
-		return id(`"` + n.Text()), utf8.ValidString(n.Text())
-	}
-	// Large integers are rounded here as JavaScript rounds them, so two that it would confuse count as one.
-	number, err := strconv.ParseFloat(string(n.Bytes()), 64)
-	return id(strconv.FormatInt(int64(number), 10)), err == nil && number == math.Trunc(number) && math.Abs(number) < 1<<63
-}
 
 var envelopePlan = jsontree.Plan{"params": {"_meta": {relatedTask: {}}}, "result": {"task": {}}}
 
@@ -85,17 +67,17 @@ func (e *envelope) read(message *jsontree.Node) (certain bool) {
 		body: message.Bytes(), isRPC: message.Get("jsonrpc") != nil, method: strings.Clone(message.Get("method").Text()),
 		isAnswer: result != nil || message.Get("error") != nil, hasResult: result != nil,
 	}
-	e.id, certain = idOf(message.Get("id"))
-	e.progress, _ = idOf(meta.Get("progressToken"))
-	e.listen, _ = idOf(meta.Get(subscriptionID))
+	e.id, certain = mcp.IDOf(message.Get("id"))
+	e.progress, _ = mcp.IDOf(meta.Get("progressToken"))
+	e.listen, _ = mcp.IDOf(meta.Get(subscriptionID))
 	task := meta.Get(relatedTask)
 	switch {
 	case e.method == methodSubscribe || e.method == "notifications/resources/updated":
 		e.uri = strings.Clone(params.Get("uri").Text())
 	case e.method == "notifications/progress":
-		e.progress, _ = idOf(params.Get("progressToken"))
+		e.progress, _ = mcp.IDOf(params.Get("progressToken"))
 	case e.method == methodCancelled:
-		e.cancels, _ = idOf(params.Get("requestId"))
+		e.cancels, _ = mcp.IDOf(params.Get("requestId"))
 	case isAboutTasks(e.method):
 		task = params
 	case result.Get("resultType").Text() == "task":

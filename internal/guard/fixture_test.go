@@ -61,8 +61,8 @@ type watched struct {
 func newGuard(options guard.Options, hooks ...sdk.Hook) *watched {
 	w := &watched{}
 	options.Core.Hooks, options.Log = hooks, slog.New(slog.NewTextHandler(&w.log, nil))
-	if options.Observe == nil {
-		options.Observe = func(_ context.Context, r sdk.Report) error {
+	if options.Core.Observe == nil {
+		options.Core.Observe = func(_ context.Context, r sdk.Report) error {
 			_, err := io.WriteString(&w.reports, strings.Join(strings.Fields(r.Event+" "+r.Tool+" "+string(r.Outcome)+" "+r.Reason), " ")+"\n")
 			return err
 		}

@@ -11,33 +11,30 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"slices"
 	"time"
 
 	"github.com/mcphook/mcphook/internal/mcp"
+	"github.com/mcphook/mcphook/internal/serve/admit"
 	"github.com/mcphook/mcphook/sdk"
 )
 
 // Options configures a [Guard]. A limit left at zero takes its default.
 type Options struct {
-	// Core judges each message. The guard sets EveryMessage.
+	// Core judges and reports each message, and has the limits on their size. The guard sets EveryMessage.
 	Core sdk.Core
 	// Server is the name that rules and reports know the server by.
 	Server string
-	// Observe and Shadow are as in [sdk.Options].
-	Observe func(context.Context, sdk.Report) error
-	Shadow  bool
+	// ToolsMayChange says that [Guard.AnnounceTools] may be called, so that clients are asked to listen for it.
+	ToolsMayChange bool
 	// Log gets what the guard has to say, which never quotes a message. The default is [slog.Default].
 	Log *slog.Logger
-
-	// MaxMessageBytes limits a line, a body or an event. The default is 32 MiB.
-	MaxMessageBytes int
 	// MaxCalls limits the requests that await an answer. The default is 1,024.
 	MaxCalls int
 }
 
 const (
-	defaultMaxMessageBytes = 32 << 20
-	defaultMaxCalls        = 1024
+	defaultMaxCalls = 1024
 	// maxReplies bounds the refusals on their way to a server that is slow to take them.
 	maxReplies = 64
 )
@@ -55,51 +52,60 @@ var (
 // Guard relays for one server. It is safe for concurrent use.
 type Guard struct {
 	options Options
+	core    *sdk.Core
 	ledger  *ledger
-	idler   idler
-	replies chan struct{} // one for each that is on its way
+	// Masking with placeholders can take twenty times a message's size, so only a quarter of the core's
+	// MaxBytesInFlight is worked on at once. The rest is for messages that are arriving or on their way out.
+	work      *admit.Budget
+	idler     idler
+	toolsBell bell
+	replies   chan struct{} // one for each that is on its way
 }
 
 // New returns a guard.
 func New(options Options) (*Guard, error) {
-	switch {
-	case min(options.MaxMessageBytes, options.MaxCalls, options.Core.MaxDepth) < 0:
+	core, err := options.Core.Checked()
+	if err != nil {
+		return nil, err
+	}
+	if options.MaxCalls < 0 {
 		return nil, errors.New("a limit cannot be negative")
-	case options.Core.MaxDepth > mcp.MaxDepth:
-		return nil, errors.New("the depth limit cannot be above 10,000")
 	}
-	options.Core.EveryMessage = true
+	core.EveryMessage = true
 	options.Log = cmp.Or(options.Log, slog.Default())
-	options.MaxMessageBytes = min(cmp.Or(options.MaxMessageBytes, defaultMaxMessageBytes), 1<<30)
-	if options.Observe == nil {
-		options.Observe = func(context.Context, sdk.Report) error { return nil }
-	}
-	calls := newLedger(cmp.Or(options.MaxCalls, defaultMaxCalls), max(options.MaxMessageBytes, defaultMaxMessageBytes), options.Core.Sealer)
-	return &Guard{options: options, ledger: calls, replies: make(chan struct{}, maxReplies)}, nil
+	return &Guard{
+		options: options, core: &core, work: admit.NewBudget(core.MaxBytesInFlight/4 + 1), replies: make(chan struct{}, maxReplies),
+		ledger: newLedger(cmp.Or(options.MaxCalls, defaultMaxCalls), 2*max(core.MaxMessageBytes, core.MaxBytesInFlight), core.Sealer),
+	}, nil
 }
 
-// judge returns what becomes of m, and reports it. A fault that the guard has found stops m unseen by hooks.
+// LimitFor returns the default for the core's two limits on bytes in a process that has size bytes of memory,
+// or 0 if the size is not known. A guard needs three times what the hook does for each byte: its messages are not in
+// Base64, it gives placeholders, and it keeps requests until they are answered.
+func LimitFor(size int) int {
+	if size == 0 {
+		return 0
+	}
+	return admit.Fit(size, 3*admit.MemoryPerPayload)
+}
+
+// Memory returns the bytes that a process should try to stay within, where its platform sets no limit.
+func (g *Guard) Memory() int {
+	return admit.BaseMemory + admit.MemoryPerPayload*max(g.core.MaxMessageBytes, g.core.MaxBytesInFlight)
+}
+
+// judge returns what becomes of m, once there is memory to work on it. A fault that the guard has found
+// stops m unseen by hooks.
 func (g *Guard) judge(ctx context.Context, m sdk.Message, fault error) sdk.Verdict {
-	start := time.Now()
 	g.idler.stir()
-	m.Server = g.options.Server
-	var verdict sdk.Verdict
-	if fault != nil {
-		verdict = g.options.Core.Refuse(m, fault)
-	} else {
-		verdict = g.options.Core.Handle(ctx, m)
+	m.Server, m.Arrived, m.Fault = g.options.Server, time.Now(), fault
+	m.Undeliverable = slices.Contains([]error{errOversized, errUpstream, errStray}, fault)
+	share := admit.Share{Budget: g.work}
+	defer share.Release()
+	if share.Acquire(ctx, len(cmp.Or(m.Response, &m.Request).Body)) != nil {
+		m.Fault = mcp.ErrCallerGone
 	}
-	sent := *cmp.Or(m.Response, &m.Request)
-	// There is no original to pass on of a message that was too large to keep, or that never came.
-	shadow := g.options.Shadow && !errors.Is(fault, errOversized) && !errors.Is(fault, errUpstream)
-	if shadow {
-		verdict = sdk.Verdict{Part: sent, Report: verdict.Report}
-	}
-	verdict.Report.BytesIn, verdict.Report.BytesOut, verdict.Report.Duration = len(sent.Body), len(verdict.Body), time.Since(start)
-	if err := g.options.Observe(ctx, verdict.Report); err != nil && !shadow {
-		return g.options.Core.Refuse(m, mcp.ErrObserve)
-	}
-	return verdict
+	return g.core.Handle(ctx, m)
 }
 
 // later runs a send to the server apart from the reading of its output, which the server may be waiting on.

@@ -7,6 +7,7 @@ import (
 	"mime"
 	"net/http"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/mcphook/mcphook/internal/mcp"
@@ -19,6 +20,9 @@ const (
 	versionHeader = "Mcp-Protocol-Version"
 	resumeHeader  = "Last-Event-Id"
 
+	// uploadGrace is how long a client may stall in the middle of a request. One that is busy with a large result does.
+	uploadGrace = 15 * time.Second
+
 	oldTransportText = "the guard speaks only Streamable HTTP, not the older HTTP+SSE transport"
 )
 
@@ -28,8 +32,10 @@ type exchange struct {
 	door    *door
 	writer  http.ResponseWriter
 	request *http.Request
-	body    []byte  // as the client sent it
-	calls   []*call // in body
+	body    []byte     // as the client sent it
+	calls   []*call    // in body
+	hold    admit.Hold // for the server's message that is being relayed
+	writing sync.Mutex
 }
 
 func (d *door) serveMCP(w http.ResponseWriter, r *http.Request) {
@@ -54,7 +60,9 @@ func (x *exchange) post(ctx context.Context) {
 		http.Error(x.writer, "send MCP messages in UTF-8", http.StatusUnsupportedMediaType)
 		return
 	}
-	p, passage, err := x.admit(ctx)
+	share := admit.Share{Budget: x.door.uploads}
+	defer share.Release()
+	p, passage, err := x.admit(ctx, &share)
 	switch {
 	case err != nil:
 		http.Error(x.writer, "the request's body did not arrive", http.StatusBadRequest)
@@ -64,21 +72,23 @@ func (x *exchange) post(ctx context.Context) {
 		x.respond(sdk.Part{Status: http.StatusAccepted})
 	default:
 		x.body, x.calls = p.body, passage.calls
+		if len(x.calls) == len(p.envelopes) {
+			share.Release() // the ledger counts these, for as long as they take
+		}
 		defer x.ledger.abandon(x.calls...)
 		x.forward(ctx, *passage.toServer, p.holdsOnly(func(e envelope) bool { return e.method == methodListen }))
 	}
 }
 
 // admit reads the request and has it judged, once there is memory to do so.
-func (x *exchange) admit(ctx context.Context) (parcel, passage, error) {
-	share := admit.Share{Budget: x.door.uploads}
-	defer share.Release()
-	in, peer := x.newIntake(), &admit.Pace{Body: x.request.Body, Writer: x.writer}
-	body, err := share.Read(ctx, nil, peer, int(x.request.ContentLength), in.limit)
-	if in.body = body; errors.Is(err, admit.ErrTooLarge) {
-		in.outline, in.body = outlineOf(body), nil
+func (x *exchange) admit(ctx context.Context, share *admit.Share) (parcel, passage, error) {
+	peer := &admit.Pace{Body: x.request.Body, Writer: x.writer, Grace: uploadGrace}
+	body, err := share.Read(ctx, nil, peer, int(x.request.ContentLength), x.core.MaxMessageBytes)
+	in := &intake{chunks: [][]byte{body}}
+	if errors.Is(err, admit.ErrTooLarge) {
+		in = &intake{outline: outlineOf(body)}
 		share.Release()
-		_, err = io.Copy(in, io.LimitReader(peer, 1<<30))
+		_, err = io.Copy(in, io.LimitReader(peer, mcp.MaxBytes))
 	}
 	if err != nil {
 		return parcel{}, passage{}, err
@@ -103,15 +113,16 @@ func (x *exchange) get(ctx context.Context) {
 		http.Error(x.writer, oldTransportText, http.StatusMethodNotAllowed)
 		return
 	}
+	x.channel.takesNotices.Store(x.options.ToolsMayChange && x.channel.only == "")
 	x.forwardBare(ctx)
 }
 
 // forwardBare relays a request that has no body. Hooks see it as a message whose method is HTTP's, so that
 // header rules reach it.
 func (x *exchange) forwardBare(ctx context.Context) {
-	verdict := x.judge(ctx, sdk.Message{Request: sdk.Part{Header: x.header, Body: []byte(`{"method":"` + x.request.Method + `"}`)}}, nil)
+	verdict := x.judge(ctx, sdk.Call{Header: x.header, Method: x.request.Method}.Message(), nil)
 	if verdict.Stopped {
-		x.respond(verdict.Part)
+		x.respond(verdict.OverHTTP())
 		return
 	}
 	x.forward(ctx, sdk.Part{Header: verdict.Header}, x.request.Method == http.MethodGet)
@@ -131,20 +142,30 @@ func (x *exchange) forward(ctx context.Context, request sdk.Part, standing bool)
 		return
 	}
 	defer response.Body.Close()
+	x.hold = admit.Hold{Pool: x.door.downloads, Evict: cancel}
+	defer x.hold.Release()
 	head := sdk.Part{Header: endToEnd(response.Header), Status: response.StatusCode}
 	mediaType, _, _ := mime.ParseMediaType(head.Header.Get("Content-Type"))
 	if head.Status == http.StatusOK && mediaType == "text/event-stream" {
-		x.stream(ctx, head, response.Body)
+		x.stream(ctx, head, response.Body, standing)
 		return
 	}
-	in := x.newIntake()
-	if _, err := io.Copy(in, response.Body); err != nil {
+	in := x.newDownload(ctx)
+	if _, err := io.CopyBuffer(in, response.Body, make([]byte, 8<<10)); err != nil {
 		x.failUpstream(ctx, err)
 		return
 	}
+	x.hold.Arrived()
 	answer := x.whole(ctx, head, in)
 	x.ledger.withdraw(x.calls...) // only a stream can be resumed
 	x.respond(answer)
+}
+
+// newDownload returns an intake for the server's next message, which is read no faster than there is room for it.
+func (x *exchange) newDownload(ctx context.Context) *intake {
+	in := x.newIntake()
+	in.room = func(bytes int) error { return x.hold.Grow(ctx, bytes) }
+	return in
 }
 
 // whole returns what the client gets for a response that is not a stream.
@@ -177,7 +198,7 @@ func (x *exchange) whole(ctx context.Context, response sdk.Part, in *intake) sdk
 	case p.fault == nil:
 		p.fault = mcp.ErrResponse
 	}
-	return x.judge(ctx, m, p.fault).Part
+	return x.judge(ctx, m, p.fault).OverHTTP()
 }
 
 func (x *exchange) failUpstream(ctx context.Context, err error) {
@@ -187,7 +208,7 @@ func (x *exchange) failUpstream(ctx context.Context, err error) {
 	x.ledger.withdraw(x.calls...)
 	x.options.Log.Warn("cannot reach the server", "error", describe(err))
 	m := sdk.Message{Request: sdk.Part{Header: x.header, Body: x.body}, Response: &sdk.Part{Status: http.StatusBadGateway}}
-	x.respond(x.judge(ctx, m, errUpstream).Part)
+	x.respond(x.judge(ctx, m, errUpstream).OverHTTP())
 }
 
 // postAnswer answers a server's request in the client's place, with the client's headers.

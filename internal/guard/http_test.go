@@ -82,7 +82,7 @@ func TestResponsesOfEveryKind(t *testing.T) {
 			200, ": by-a\n\nid: 1\nretry: 5\ndata: \n\nevent: other\n\nid: 2\n\n\n" + event(logLine("by-a")) + event(textResult("1", "by-a")),
 		},
 	} {
-		url := newGuard(guard.Options{MaxMessageBytes: 2000}, byTool).overHTTP(t, guard.HTTPOptions{}, answering(row.status, row.contentType, row.body))
+		url := newGuard(guard.Options{Core: sdk.Core{MaxMessageBytes: 2000}}, byTool).overHTTP(t, guard.HTTPOptions{}, answering(row.status, row.contentType, row.body))
 		for range 2 { // the id is free again
 			got := ask(t, http.MethodPost, url, call("1", "a"), session)
 			expect.Equal(t, row.wantStatus, got.status, name)
@@ -94,7 +94,7 @@ func TestResponsesOfEveryKind(t *testing.T) {
 }
 
 func TestABadPostNeverReachesTheServer(t *testing.T) {
-	url := newGuard(guard.Options{MaxMessageBytes: 2000}).overHTTP(t, guard.HTTPOptions{}, http.HandlerFunc(func(http.ResponseWriter, *http.Request) {
+	url := newGuard(guard.Options{Core: sdk.Core{MaxMessageBytes: 2000}}).overHTTP(t, guard.HTTPOptions{}, http.HandlerFunc(func(http.ResponseWriter, *http.Request) {
 		t.Error("the server was asked")
 	}))
 	for _, body := range []string{"", "{", "\x1f\x8b"} {

@@ -3,10 +3,10 @@ package guard
 import (
 	"bytes"
 	"cmp"
-	"slices"
-	"strings"
 	"sync"
+	"sync/atomic"
 
+	"github.com/mcphook/mcphook/internal/mcp"
 	"github.com/mcphook/mcphook/sdk"
 )
 
@@ -15,13 +15,17 @@ import (
 type channel struct {
 	session string // "" if the transport has none
 	// only is the id of a POST's one request, to which all else on the channel belongs.
-	only id
+	only mcp.ID
 	// resumable is set, under the ledger's lock, once the server may send the channel's messages again.
 	resumable bool
+	// takesNotices says that a client of the older revisions reads notifications here that belong to no call.
+	takesNotices atomic.Bool
 }
 
 // A call is a request of the client's, as it sent it. The server's own requests need no entry: their ids
 // are never looked up among these, and the client's answers to them go to the server whatever they are.
+//
+// Its body is read and written under the ledger's lock, and is nil once the ledger has let it go.
 type call struct {
 	envelope
 	channel *channel
@@ -30,7 +34,7 @@ type call struct {
 type (
 	callKey struct {
 		channel *channel
-		id      id
+		id      mcp.ID
 	}
 	// A name is an id, a progress token, a URI, a task's id or an event's, within a session.
 	name struct{ session, text string }
@@ -39,8 +43,10 @@ type (
 func (n name) size() int { return len(n.session) + len(n.text) }
 
 const (
-	maxRemembered = 8192     // entries in each of the ledger's tables
-	maxNameBytes  = 4 << 20  // in each table that holds only names
+	maxRemembered = 8192    // entries in each of the ledger's tables
+	maxNameBytes  = 4 << 20 // in each table, of ids and the like
+	// maxPastBytes is for the requests of all calls that nobody awaits. The latest is kept whatever its size.
+	maxPastBytes  = 8 << 20
 	maxRestored   = 32       // tokens for each session
 	maxTokenBytes = 16 << 10 // beyond which a token is no value that a log line would repeat
 )
@@ -54,6 +60,7 @@ type ledger struct {
 	mu           sync.Mutex
 	awaited      map[callKey]*call
 	awaitedBytes int
+	bodies       *recent[*call, *call]   // the calls that are not awaited and still have theirs
 	past         *recent[callKey, *call] // nobody waits for these, yet an answer may come
 	unanswered   *recent[name, *call]    // by id
 	progress     *recent[name, *call]    // nil for a token that two calls share
@@ -63,29 +70,34 @@ type ledger struct {
 	restored     *recent[string, []string] // tokens, by session
 }
 
-func newLedger(maxCalls, maxMessageBytes int, sealer sdk.Sealer) *ledger {
-	entries, size := maxRemembered+maxCalls, 2*maxMessageBytes
-	return &ledger{
-		maxCalls: maxCalls, maxBytes: size, sealer: sealer, awaited: map[callKey]*call{},
-		past:       newRecent[callKey, *call](entries, size),
-		unanswered: newRecent[name, *call](entries, 2*size),
-		progress:   newRecent[name, *call](entries, 2*size),
-		tasks:      newRecent[name, *call](entries, size),
+func newLedger(maxCalls, maxBytes int, sealer sdk.Sealer) *ledger {
+	entries := maxRemembered + maxCalls
+	l := &ledger{
+		maxCalls: maxCalls, maxBytes: maxBytes, sealer: sealer, awaited: map[callKey]*call{},
+		bodies:     newRecent[*call, *call](entries, maxPastBytes),
+		past:       newRecent[callKey, *call](entries, maxNameBytes),
+		unanswered: newRecent[name, *call](entries, maxNameBytes),
+		progress:   newRecent[name, *call](entries, maxNameBytes),
+		tasks:      newRecent[name, *call](entries, maxNameBytes),
 		subscribed: newRecent[name, *call](entries, maxNameBytes),
 		events:     newRecent[name, *channel](entries, maxNameBytes),
 		restored:   newRecent[string, []string](entries, maxNameBytes),
 	}
+	l.bodies.evicted = func(c *call) { c.body = nil }
+	return l
 }
 
-// open enters the requests among envelopes: all of them or, with an error, none.
-func (l *ledger) open(c *channel, envelopes []envelope) (opened []*call, err error) {
+// open enters the requests in p: all of them or, with an error, none.
+func (l *ledger) open(c *channel, p parcel) (opened []*call, err error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	for _, e := range envelopes {
+	for _, e := range p.envelopes {
 		if !e.isRequest() {
 			continue
 		}
-		e.body = bytes.Clone(e.body) // or it would keep more memory alive than is counted
+		if cap(p.body) > len(e.body)+len(e.body)/8+64 { // it would keep more memory alive than is counted
+			e.body = bytes.Clone(e.body)
+		}
 		request := &call{e, c}
 		if err := l.enter(request); err != nil {
 			for _, entered := range opened {
@@ -111,20 +123,28 @@ func (l *ledger) enter(c *call) error {
 	if c.channel.session == "" {
 		return nil
 	}
-	l.unanswered.put(c.name(c.id), c, len(c.body))
+	l.unanswered.put(c.name(c.id), c, c.size())
 	if c.progress != "" {
 		owner := c
 		if _, shared := l.progress.get(c.name(c.progress)); shared {
 			owner = nil
 		}
-		l.progress.put(c.name(c.progress), owner, len(c.body))
+		l.progress.put(c.name(c.progress), owner, c.size())
 	}
 	return nil
 }
 
+// size is what a table's entry for the call keeps alive, apart from its body.
+func (c *call) size() int {
+	return len(c.channel.session) + len(c.method) + len(c.id) + len(c.progress) + len(c.listen) + len(c.uri) + len(c.task)
+}
+
+// keep holds on to the body of a call that is no longer awaited, until newer ones need the room.
+func (l *ledger) keep(c *call) { l.bodies.put(c, c, min(len(c.body), maxPastBytes)) }
+
 func (c *call) key() callKey { return callKey{c.channel, c.id} }
 
-func (c *call) name(text id) name { return name{c.channel.session, string(text)} }
+func (c *call) name(text mcp.ID) name { return name{c.channel.session, string(text)} }
 
 // stopWaiting reports whether the call was awaited.
 func (l *ledger) stopWaiting(c *call) bool {
@@ -165,7 +185,8 @@ func (l *ledger) abandon(calls ...*call) {
 	defer l.mu.Unlock()
 	for _, c := range calls {
 		if l.stopWaiting(c) {
-			l.past.put(c.key(), c, len(c.body))
+			l.keep(c)
+			l.past.put(c.key(), c, c.size())
 		}
 	}
 }
@@ -189,8 +210,9 @@ func (l *ledger) lookUp(key callKey) *call {
 	return found
 }
 
-// settle returns the call that an answer is for, or nil, and notes the task that the call has become.
-func (l *ledger) settle(c *channel, answer *envelope) *call {
+// settle returns the request that an answer is for, and notes the task that the call has become.
+// It returns nil if there is none, or if the ledger has let its body go.
+func (l *ledger) settle(c *channel, answer *envelope) *envelope {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	answered := l.lookUp(callKey{c, answer.id})
@@ -199,85 +221,39 @@ func (l *ledger) settle(c *channel, answer *envelope) *call {
 	}
 	owner, _ := l.progress.get(answered.name(answered.progress))
 	l.forget(answered)
+	l.bodies.remove(answered)
+	if answered.body == nil {
+		return nil
+	}
 	if c.resumable {
-		l.past.put(answered.key(), answered, len(answered.body))
+		l.keep(answered)
+		l.past.put(answered.key(), answered, answered.size())
 	}
 	if answered.method == methodSubscribe && answer.hasResult {
-		l.subscribed.put(name{c.session, answered.uri}, answered, len(answered.body))
+		l.keep(answered)
+		l.subscribed.put(name{c.session, answered.uri}, answered, answered.size())
 	}
 	if answer.task != "" && !isAboutTasks(answered.method) {
-		l.tasks.put(name{c.session, answer.task}, answered, len(answered.body)+len(answer.task))
+		l.keep(answered)
+		l.tasks.put(name{c.session, answer.task}, answered, answered.size()+len(answer.task))
 		if owner == answered { // a task goes on reporting progress
-			l.progress.put(answered.name(answered.progress), answered, len(answered.body))
+			l.progress.put(answered.name(answered.progress), answered, answered.size())
 		}
 	}
-	return answered
+	request := answered.envelope
+	return &request
 }
 
-// cause returns the request that a message is really about, as in sdk.Message.Cause. e is a notification
-// or request from the server, or a client's request about a task.
-func (l *ledger) cause(c *channel, e *envelope) []byte {
+// subscriptions returns the subscriptions/listen requests that are open on a channel.
+func (l *ledger) subscriptions(on *channel) (requests [][]byte) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	var found *call
-	switch {
-	case e.task != "" || isAboutTasks(e.method):
-		found, _ = l.tasks.get(name{c.session, e.task})
-	case e.uri != "" && e.listen == "":
-		if found, _ = l.subscribed.get(name{c.session, e.uri}); found == nil && l.sealer != nil {
-			found, _ = l.subscribed.get(name{c.session, l.sealer.Seal(e.uri)})
-		}
-	case c.only != "":
-		found = l.lookUp(callKey{c, c.only})
-	case e.listen != "":
-		found = l.lookUp(callKey{c, e.listen})
-	case e.progress != "" && e.id == "":
-		found, _ = l.progress.get(name{c.session, string(e.progress)})
-	}
-	if found != nil {
-		return found.body
-	}
-	// A request with no method stands for any call. Hooks find in it the tokens whose values may be echoed.
-	tokens, _ := l.restored.get(c.session)
-	if tokens == nil {
-		return []byte(`{}`)
-	}
-	return []byte(`{"params":{"restored":["` + strings.Join(tokens, `","`) + `"]}}`)
-}
-
-// noteRestored adds to the latest tokens whose values the server was given.
-func (l *ledger) noteRestored(session string, tokens [][]byte) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	known, _ := l.restored.get(session)
-	for _, token := range tokens {
-		if len(token) <= maxTokenBytes {
-			known = append(slices.DeleteFunc(known, func(old string) bool { return old == string(token) }), string(token))
-			known = slices.Delete(known, 0, max(len(known)-maxRestored, 0))
+	for _, c := range l.awaited {
+		if c.channel == on && c.method == methodListen {
+			requests = append(requests, c.body)
 		}
 	}
-	size := len(session)
-	for _, token := range known {
-		size += len(token)
-	}
-	l.restored.put(session, known, size)
-}
-
-// noteEvent lets a client resume the channel from that event.
-func (l *ledger) noteEvent(c *channel, event string) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	key := name{c.session, event}
-	c.resumable = true
-	l.events.put(key, c, key.size()+len(c.only))
-}
-
-// resume returns the channel that an event was sent on, or nil.
-func (l *ledger) resume(session, event string) *channel {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	c, _ := l.events.get(name{session, event})
-	return c
+	return requests
 }
 
 // isIdle reports whether no call awaits an answer, apart from subscriptions, which get none.

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/url"
+	"strings"
 	"testing"
 	"time"
 
@@ -62,4 +63,19 @@ func TestAClientLogsInWhenTheServerAdvertisesTheGuardsURL(t *testing.T) {
 	session := expect.Must(mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), transport, nil))
 	defer session.Close()
 	expect.Equal(t, "get_order", expect.Must(session.ListTools(t.Context(), nil)).Tools[0].Name)
+}
+
+func TestMetadataIsFoundUnderEitherPathByBrowsersToo(t *testing.T) {
+	const metadataPath = "/.well-known/oauth-protected-resource"
+	url := newGuard(guard.Options{}).overHTTP(t, guard.HTTPOptions{Tokens: []string{"secret"}}, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Access-Control-Allow-Origin", "*")
+		answering(http.StatusOK, "application/json", r.URL.Path)(w, r)
+	}))
+	base := strings.TrimSuffix(url, guard.Path) + metadataPath
+	for _, resource := range []string{"", "/mcp", "/api/mcp"} {
+		expect.Equal(t, metadataPath+resource, ask(t, http.MethodGet, base+resource, "").body)
+		preflight := ask(t, http.MethodOptions, base+resource, "", "Origin: http://localhost:6274")
+		expect.Equal(t, "*", preflight.header.Get("Access-Control-Allow-Origin"), resource)
+	}
+	expect.Equal(t, http.StatusNotFound, ask(t, http.MethodGet, base+"/other", "").status)
 }

@@ -5,6 +5,7 @@ import "container/list"
 // recent is a map that forgets its oldest entries, to stay within a number of them and a number of bytes.
 type recent[K comparable, V any] struct {
 	maxEntries, maxBytes int
+	evicted              func(V) // if set, it gets each value that is pushed out
 
 	entries map[K]*list.Element
 	order   list.List // of *entry, oldest first
@@ -26,7 +27,10 @@ func (r *recent[K, V]) put(key K, value V, bytes int) {
 	r.remove(key)
 	r.entries[key] = r.order.PushBack(&entry[K, V]{key, value, bytes})
 	for r.bytes += bytes; len(r.entries) > r.maxEntries || r.bytes > r.maxBytes; {
-		r.remove(r.order.Front().Value.(*entry[K, V]).key)
+		oldest := r.order.Front().Value.(*entry[K, V])
+		if r.remove(oldest.key); r.evicted != nil {
+			r.evicted(oldest.value)
+		}
 	}
 }
 

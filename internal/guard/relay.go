@@ -9,9 +9,8 @@ import (
 	"slices"
 
 	"github.com/mcphook/mcphook/internal/json/jsonscan"
-	"github.com/mcphook/mcphook/internal/json/jsontree"
-	"github.com/mcphook/mcphook/internal/mask/token"
 	"github.com/mcphook/mcphook/internal/mcp"
+	"github.com/mcphook/mcphook/internal/serve/admit"
 	"github.com/mcphook/mcphook/sdk"
 )
 
@@ -36,7 +35,7 @@ type passage struct {
 func (r *relay) fromClient(ctx context.Context, p parcel) passage {
 	var calls []*call
 	if p.fault == nil {
-		calls, p.fault = r.ledger.open(r.channel, p.envelopes)
+		calls, p.fault = r.ledger.open(r.channel, p)
 	}
 	verdict := r.judge(ctx, sdk.Message{Request: sdk.Part{Header: r.header, Body: p.body}}, p.fault)
 	if !verdict.Stopped {
@@ -48,7 +47,8 @@ func (r *relay) fromClient(ctx context.Context, p parcel) passage {
 		r.tellServer(verdict.Body) // it is the server that waits
 		return passage{}
 	}
-	return passage{toClient: &verdict.Part}
+	refusal := verdict.OverHTTP() // stdio sends only its body
+	return passage{toClient: &refusal}
 }
 
 func (p parcel) holdsOnly(kind func(envelope) bool) bool {
@@ -62,7 +62,7 @@ func (r *relay) notePassed(p parcel, verdict sdk.Verdict) {
 		}
 	}
 	if record := verdict.Report.Record; record != nil && record.Restored > 0 {
-		r.ledger.noteRestored(r.channel.session, token.Pattern.FindAll(p.body, -1))
+		r.ledger.noteRestored(r.channel.session, standInsIn(jsonscan.View(p.body)))
 	}
 }
 
@@ -79,16 +79,19 @@ func (r *relay) fromServer(ctx context.Context, p parcel, response sdk.Part) sdk
 		return r.message(ctx, &p.envelopes[0], response, p.fault)
 	}
 	var passed [][]byte
+	untouched := true
 	for i := range p.envelopes {
-		if part := r.message(ctx, &p.envelopes[i], sdk.Part{Body: p.envelopes[i].body}, p.fault); part.Body != nil {
+		e := &p.envelopes[i]
+		part := r.message(ctx, e, sdk.Part{Body: e.body}, p.fault)
+		if untouched = untouched && bytes.Equal(part.Body, e.body); part.Body != nil {
 			passed = append(passed, part.Body)
 		}
 	}
-	if passed != nil {
-		response.Body = slices.Concat([]byte("["), bytes.Join(passed, []byte(",")), []byte("]"))
-	}
-	if r.options.Shadow && !errors.Is(p.fault, errOversized) {
+	switch {
+	case untouched:
 		response.Body = p.body
+	case passed != nil:
+		response.Body = slices.Concat([]byte("["), bytes.Join(passed, []byte(",")), []byte("]"))
 	}
 	return response
 }
@@ -111,7 +114,7 @@ func (r *relay) message(ctx context.Context, e *envelope, response sdk.Part, fau
 		return verdict.Part
 	}
 	if e.isRequest() {
-		r.tellServer(r.options.Core.Refuse(sdk.Message{Request: sdk.Part{Body: e.body}}, cmp.Or[error](fault, errWithheld)).Body)
+		r.tellServer(r.core.Refuse(sdk.Message{Request: sdk.Part{Body: e.body}}, cmp.Or[error](fault, errWithheld)).Body)
 	}
 	return sdk.Part{}
 }
@@ -121,7 +124,7 @@ func (r *relay) answer(ctx context.Context, e *envelope, m sdk.Message, fault er
 	switch {
 	case answered != nil:
 		if m.Request.Body = answered.body; isAboutTasks(answered.method) {
-			m.Cause = r.ledger.cause(r.channel, &answered.envelope)
+			m.Cause = r.ledger.cause(r.channel, answered)
 		}
 	case e.id == "" && !e.hasResult: // the server could not read a request
 		m.Cause = r.ledger.cause(r.channel, e)
@@ -133,28 +136,25 @@ func (r *relay) answer(ctx context.Context, e *envelope, m sdk.Message, fault er
 	if verdict.Stopped && answered == nil && (!r.lost || e.id == "") {
 		return sdk.Part{}
 	}
-	return verdict.Part
+	part := verdict.OverHTTP()
+	if r.options.ToolsMayChange && answered != nil && answered.method == methodInitialize {
+		var hasTools bool
+		part.Body, hasTools = offerAnnouncements(part.Body)
+		r.channel.takesNotices.Store(hasTools && r.channel.only == "")
+	}
+	return part
 }
 
-// maskText masks what a server says outside its messages, by passing it as a log message. It is reported
-// as event, and only if something became of it.
-func (r *relay) maskText(ctx context.Context, event string, text []byte) (masked []byte, ok bool) {
-	body := jsonscan.AppendQuoted([]byte(`{"jsonrpc":"2.0","method":"notifications/message","params":{"data":`), jsonscan.View(text))
-	verdict := r.options.Core.Handle(ctx, sdk.Message{
-		Server: r.options.Server, Request: sdk.Part{Header: r.header},
-		Response: &sdk.Part{Body: append(body, "}}"...)}, Cause: r.ledger.cause(r.channel, &envelope{}),
-	})
-	if verdict.Report.Outcome == sdk.Passed {
-		return text, true
+// maskText masks what a server says outside its messages, and reports it as event. If it is not ok, none of it may pass.
+func (r *relay) maskText(ctx context.Context, event, text string) (masked string, ok bool) {
+	share := admit.Share{Budget: r.work}
+	defer share.Release()
+	if share.Acquire(ctx, len(text)) != nil {
+		return "", false
 	}
-	parser := jsontree.Parser{Depth: mcp.MaxDepth, Room: mcp.MaxNodes}
-	message, err := parser.Parse(verdict.Body, jsontree.Plan{"params": {}})
-	masked = []byte(message.Get("params").Get("data").Text())
-	report := verdict.Report
-	report.Event, report.Method, report.BytesIn, report.BytesOut = event, "", len(text), len(masked)
-	unrecorded := r.options.Observe(ctx, report)
-	if r.options.Shadow {
-		return text, true
-	}
-	return masked, err == nil && unrecorded == nil && !verdict.Stopped
+	about := sdk.Call{Server: r.options.Server, Header: r.header}
+	cause := r.ledger.cause(r.channel, &envelope{})
+	about.Method, about.Params = mcp.MethodOf(cause), mcp.Member(cause, "params")
+	masked, err := r.core.Text(ctx, about, event, text)
+	return masked, err == nil
 }

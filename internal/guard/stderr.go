@@ -6,6 +6,7 @@ import (
 	"context"
 	"io"
 	"regexp"
+	"strings"
 )
 
 // maxLogBytes limits a line of the server's standard error.
@@ -39,13 +40,13 @@ func (r *relay) copyLog(ctx context.Context, out io.Writer, in io.Reader) {
 		return 0, nil, nil
 	})
 	for lines.Scan() {
-		text, ended := bytes.CutSuffix(lines.Bytes(), []byte("\n"))
-		masked, ok := r.maskText(ctx, "STDERR", bytes.Clone(text))
+		text, ended := strings.CutSuffix(lines.Text(), "\n")
+		masked, ok := r.maskText(ctx, "STDERR", text)
 		if ended {
-			masked = append(masked, '\n')
+			masked += "\n"
 		}
 		if ok {
-			_, _ = out.Write(masked) // the server must not be held up because nobody reads its log
+			_, _ = io.WriteString(out, masked) // the server's log is lost if nobody reads it, and the server carries on
 		}
 	}
 }

@@ -50,6 +50,10 @@ func (g *Guard) Stdio(ctx context.Context, client Client, server Process) int {
 	// What the server says while it is ending is still masked and delivered.
 	work := context.WithoutCancel(ctx)
 
+	// The last send is not waited for, since the client may have stopped reading.
+	stopAnnouncing := r.announce(ctx, toClient.send)
+	defer func() { go stopAnnouncing() }()
+
 	clientEnded, outputEnded, logEnded := make(chan struct{}), make(chan struct{}), make(chan struct{})
 	go func() {
 		defer close(clientEnded)
@@ -148,7 +152,11 @@ func (w *lineWriter) send(message []byte) {
 	line := oneLine(message)
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	_, _ = w.out.Write(line)
+	if len(line) < readBytes { // one write is quicker than two, unless the copy is large
+		_, _ = w.out.Write(append(slices.Clip(line), '\n'))
+	} else if _, err := w.out.Write(line); err == nil {
+		_, _ = w.out.Write([]byte("\n"))
+	}
 }
 
 // oneLine turns the line breaks in a message, which in JSON are only space, into spaces. Some readers end a
@@ -160,5 +168,5 @@ func oneLine(message []byte) []byte {
 			text = bytes.ReplaceAll(text, lineBreak, []byte(" "))
 		}
 	}
-	return append(slices.Clip(text), '\n')
+	return text
 }

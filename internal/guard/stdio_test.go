@@ -49,7 +49,7 @@ func TestWhatIsNoAnswerOrMessageIsDropped(t *testing.T) {
 }
 
 func TestABadAnswerFailsOnlyItsCall(t *testing.T) {
-	client, server := newGuard(guard.Options{MaxMessageBytes: 2000, Core: sdk.Core{MaxDepth: 20}}, stars).peers(t)
+	client, server := newGuard(guard.Options{Core: sdk.Core{MaxMessageBytes: 2000, MaxDepth: 20}}, stars).peers(t)
 	for answer, why := range map[string]string{
 		textResult("1", "POISON"): "a hook failed",
 		`{"result":{"a":"}\"` + strings.Repeat(marker, 50_000) + `"},"jsonrpc":"2.0","id":1}`: "larger than the guard's limit",
@@ -71,7 +71,7 @@ func TestABadAnswerFailsOnlyItsCall(t *testing.T) {
 
 func TestABadRequestNeverReachesTheServer(t *testing.T) {
 	deny := sdk.Hook{PreCallTool: func(context.Context, *sdk.PreCallTool) error { return sdk.Deny("denied") }}
-	client, server := newGuard(guard.Options{MaxMessageBytes: 2000}, deny).peers(t)
+	client, server := newGuard(guard.Options{Core: sdk.Core{MaxMessageBytes: 2000}}, deny).peers(t)
 	for line, want := range map[string]string{
 		"not JSON": `"id":null,"error"`,
 		`{"method":"prompts/get","params":{"a":"` + strings.Repeat("x", 3000) + `"},"id":7}`: `"id":7,"error":{"code":-32603,"message":"Refused by the gateway's hook: the message is larger`,
@@ -208,7 +208,7 @@ func TestAPrivateKeyOnStandardErrorIsMaskedWhole(t *testing.T) {
 	}
 	server.exit()
 	expect.Must(io.ReadAll(client.ReadCloser))
-	expect.Equal(t, "loading\n***\nready\n", g.log.String())
+	expect.Equal(t, "loading\nSECRET_HIDDEN\nready\n", g.log.String())
 }
 
 func TestAnswersStillComeAfterTheClientsLastLine(t *testing.T) {
@@ -223,7 +223,7 @@ func TestAnswersStillComeAfterTheClientsLastLine(t *testing.T) {
 
 func TestShadowChangesNothing(t *testing.T) {
 	deny := sdk.Hook{PreCallTool: func(context.Context, *sdk.PreCallTool) error { return sdk.Deny("denied") }}
-	g := newGuard(guard.Options{Shadow: true}, deny, stars)
+	g := newGuard(guard.Options{Core: sdk.Core{Shadow: true}}, deny, stars)
 	client, server := g.peers(t)
 	client.passes(server, call("1", "a"))
 	server.passes(client, textResult("1", marker), textResult("1", marker), "[ "+logLine("POISON")+" ]")
@@ -231,7 +231,7 @@ func TestShadowChangesNothing(t *testing.T) {
 }
 
 func TestWhatCannotBeRecordedIsRefused(t *testing.T) {
-	client, _ := newGuard(guard.Options{Observe: func(context.Context, sdk.Report) error { return errors.New("disk full") }}).peers(t)
+	client, _ := newGuard(guard.Options{Core: sdk.Core{Observe: func(context.Context, sdk.Report) error { return errors.New("disk full") }}}).peers(t)
 	client.send(call("1", "a"))
 	expect.Contains(t, client.next(), "could not be recorded")
 }

@@ -16,8 +16,10 @@ var textFormats = []string{
 	"graphql", "markdown", "vcard", "rtf", "rfc822", "www-form-urlencoded",
 }
 
+const unreadFile = "A file that is not UTF-8 text"
+
 // blob is a resource's bytes in Base64. They are data if their type says text, or leaves that open and
-// they are UTF-8. Text that rules could not read fails the walk.
+// they are UTF-8. Declared text that rules could not read fails the walk, and anything else is a medium.
 func blob(w *walk, n, resource *jsontree.Node) bool {
 	if n.Kind() != '"' {
 		return false
@@ -31,6 +33,7 @@ func blob(w *walk, n, resource *jsontree.Node) bool {
 	// A script's type is one such as x-sh, and Windows calls a CSV file vnd.ms-excel.
 	mayBeText := family == "" || subtype == "octet-stream" || subtype == "vnd.ms-excel" || family == "application" && strings.HasPrefix(subtype, "x-")
 	if !typedText && !mayBeText {
+		w.addMedium(unreadFile, n, resource)
 		return true
 	}
 	stored, err := decodeBlob(n.Text())
@@ -43,6 +46,7 @@ func blob(w *walk, n, resource *jsontree.Node) bool {
 		quoted := jsonscan.AppendQuoted(make([]byte, 0, len(content)+len(content)/8+2), jsonscan.View(content))
 		w.add(place{kind: blobPlace, node: n, spelling: spelt}, quoted)
 	case !typedText:
+		w.addMedium(unreadFile, n, resource)
 	case err != nil || !isText(content):
 		w.fail(ErrResponse)
 	default:
@@ -51,8 +55,20 @@ func blob(w *walk, n, resource *jsontree.Node) bool {
 	return true
 }
 
-// ReplaceBlobCopies gives the other pieces the blobs that Replace has changed. A server may repeat
-// its content in structuredContent, where the rules see only Base64.
+// setBlob gives a node other Base64, and notes the change for ReplaceBlobCopies.
+func (p *Pieces) setBlob(n *jsontree.Node, quoted []byte) {
+	const unmistakable = 32 // longer Base64 is a copy wherever it stands, as in a data: URI
+	old, now := string(n.Bytes()), string(quoted)
+	if len(old) > unmistakable {
+		old, now = old[1:len(old)-1], now[1:len(now)-1]
+	}
+	if n.Set(quoted); old != `""` {
+		p.blobs = append(p.blobs, old, now)
+	}
+}
+
+// ReplaceBlobCopies gives the other pieces the blobs that have changed. A server may repeat
+// its content in structuredContent or _meta, where the rules see only Base64.
 func (p *Pieces) ReplaceBlobCopies() {
 	if p.blobs == nil {
 		return
@@ -63,9 +79,21 @@ func (p *Pieces) ReplaceBlobCopies() {
 	}
 	replacer := strings.NewReplacer(pairs...)
 	for _, at := range p.places {
-		if at.kind == valuePlace || at.kind == textPlace {
-			at.node.Set([]byte(replacer.Replace(jsonscan.View(at.node.Bytes()))))
+		for _, n := range at.dataNodes() {
+			n.Set([]byte(replacer.Replace(jsonscan.View(n.Bytes()))))
 		}
+	}
+}
+
+// dataNodes returns the nodes that now hold a piece, if it may repeat a blob.
+func (at place) dataNodes() []*jsontree.Node {
+	switch at.kind {
+	case membersPlace:
+		return slices.DeleteFunc(slices.Clone(at.node.Children()), func(n *jsontree.Node) bool { return at.shape[n.Name()] != nil })
+	case blobPlace, samplePlace:
+		return nil
+	default:
+		return []*jsontree.Node{at.node}
 	}
 }
 

@@ -10,6 +10,8 @@ import (
 type Exchange struct {
 	Request  *Request       // blank but for its method if the request is unknown
 	Response *jsontree.Node // nil if the output has none, as in an error page
+	// AppsAreData hands over the code of an MCP App too.
+	AppsAreData bool
 }
 
 // IsForTools reports whether the request lists or calls tools.
@@ -23,7 +25,7 @@ func (o *Output) Pair(requests []Request, expected string) ([]Exchange, error) {
 	}
 	exchanges := make([]Exchange, 0, max(len(o.responses), 1))
 	for _, response := range o.responses {
-		exchanges = append(exchanges, Exchange{requestOf(response, requests, expected), response})
+		exchanges = append(exchanges, Exchange{Request: requestOf(response, requests, expected), Response: response})
 	}
 	for i := range requests {
 		r := &requests[i]
@@ -32,12 +34,12 @@ func (o *Output) Pair(requests []Request, expected string) ([]Exchange, error) {
 		case r.ID != nil && o.stream != nil && o.stream.Resumable && !o.ErrorPage && !o.Partial:
 			return nil, ErrNoResult // the client would fetch it with a GET, which no hook sees
 		case len(o.responses) == 0:
-			exchanges = append(exchanges, Exchange{r, nil})
+			exchanges = append(exchanges, Exchange{Request: r})
 		}
 	}
 	meetsToolHook := slices.ContainsFunc(exchanges, func(x Exchange) bool { return x.Request.IsForTools() })
 	if len(exchanges) == 0 || expected != "" && !meetsToolHook {
-		exchanges = append(exchanges, Exchange{unknownRequest(nil, expected), nil})
+		exchanges = append(exchanges, Exchange{Request: unknownRequest(nil, expected)})
 	}
 	return exchanges, nil
 }
@@ -56,21 +58,6 @@ func requestOf(response *jsontree.Node, requests []Request, expected string) *Re
 		return unknownRequest(response, expected)
 	}
 	return r
-}
-
-func findRequest(requests []Request, id *jsontree.Node) *Request {
-	if IsAbsent(id) {
-		return nil
-	}
-	want, exact := idOf(id)
-	for i := range requests {
-		if r := &requests[i]; r.ID != nil && r.Method != "" {
-			if got, ok := idOf(r.ID); got == want && ok == exact {
-				return r
-			}
-		}
-	}
-	return nil
 }
 
 // unknownRequest stands in for a response's request. Any result but a list of tools is taken for a tool's.

@@ -12,13 +12,14 @@ type method struct {
 const reservedMetaPrefix = "io.modelcontextprotocol/"
 
 var (
-	withMeta = shape{"_meta": of(shape{
+	metaShape = shape{
 		"progressToken": word, "traceparent": word, "tracestate": word,
 		reservedMetaPrefix + "subscriptionId":           word,
 		reservedMetaPrefix + "related-task":             opaque,
 		reservedMetaPrefix + "serverInfo":               opaque,
 		reservedMetaPrefix + "model-immediate-response": text,
-	})}
+	}
+	withMeta    = shape{"_meta": of(metaShape)}
 	resultShape = withMeta.with(shape{"resultType": word, "nextCursor": word, "ttlMs": figure, "cacheScope": word})
 
 	described = withMeta.with(shape{
@@ -47,7 +48,7 @@ func init() {
 	messageShape = shape{"jsonrpc": word, "id": word, "method": word, "params": params}
 	responseShape = messageShape.with(shape{"result": result, "error": of(errorShape)})
 
-	media := blockShape.with(shape{"data": word})
+	media := blockShape.with(shape{"data": medium})
 	blockShapes = map[string]shape{
 		"text":          blockShape.with(shape{"text": text}),
 		"image":         media,
@@ -59,7 +60,8 @@ func init() {
 	}
 	schemaShape = newSchemaShape()
 	toolShape = described.with(shape{
-		"name": word, "inputSchema": schema, "outputSchema": schema, "execution": of(shape{"taskSupport": word}),
+		"_meta": of(metaShape.with(toolAppMeta)),
+		"name":  word, "inputSchema": schema, "outputSchema": outputSchema, "execution": of(shape{"taskSupport": word}),
 		"annotations": of(shape{
 			"title": text, "readOnlyHint": figure, "destructiveHint": figure, "idempotentHint": figure, "openWorldHint": figure,
 		}),
@@ -88,16 +90,16 @@ func init() {
 		ListTools: {result: of(resultShape.with(shape{"tools": listedTools}))},
 		CallTool:  {result: toolResult},
 
-		"resources/list":           {result: listOf("resources", resourceShape)},
+		"resources/list":           {result: of(resultShape.with(shape{"resources": each(listedResource)}))},
 		"resources/templates/list": {result: listOf("resourceTemplates", resourceShape.with(shape{"uriTemplate": text}))},
-		"resources/read":           {result: of(mayAsk.with(shape{"contents": each(of(contentsShape))}))},
+		"resources/read":           {result: of(mayAsk.with(shape{"contents": each(readContents)}))},
 
 		"prompts/list": {result: listOf("prompts", described.with(shape{
 			"name": word, "arguments": each(of(described.with(shape{"name": word, "required": figure}))),
 		}))},
 		"prompts/get": {result: of(mayAsk.with(shape{"description": text, "messages": chat}))},
 		"completion/complete": {result: of(resultShape.with(shape{
-			"completion": of(shape{"values": each(text), "total": figure, "hasMore": figure}),
+			"completion": of(shape{"values": choice(each(text)), "total": figure, "hasMore": figure}),
 		}))},
 
 		"tasks/get":    {result: of(task), params: aboutTask},
@@ -106,7 +108,7 @@ func init() {
 		"tasks/result": {result: toolResult, params: aboutTask},
 
 		"elicitation/create": {params: question.with(shape{
-			"mode": word, "elicitationId": word, "message": text, "url": link, "requestedSchema": schema,
+			"mode": word, "elicitationId": word, "message": text, "url": personsLink, "requestedSchema": schema,
 		})},
 		"sampling/createMessage": {params: question.with(shape{
 			"messages": chat, "systemPrompt": text, "includeContext": word, "maxTokens": figure, "temperature": figure,
@@ -139,7 +141,10 @@ var errorDataShapes map[string]shape
 
 // newSchemaShape keeps a schema's structure, so that a property called phone is not taken for a phone.
 func newSchemaShape() shape {
-	s := shape{"title": text, "description": text, "$comment": text, "properties": named(property), "dependentRequired": named(each(word))}
+	s := shape{
+		"title": text, "description": text, "$comment": text, "properties": named(property),
+		"dependentRequired": named(each(word)), "dependencies": named(dependency),
+	}
 	for _, keywords := range []struct {
 		role  role
 		names []string
@@ -157,7 +162,8 @@ func newSchemaShape() shape {
 			"propertyNames", "oneOf", "anyOf", "allOf", "not", "if", "then", "else", "contentSchema",
 		}},
 		{named(schema), []string{"$defs", "definitions", "patternProperties", "dependentSchemas"}},
-		{sample, []string{"default", "const", "enum", "enumNames", "examples"}},
+		{sample, []string{"default", "enumNames", "examples"}},
+		{choice(sample), []string{"const", "enum"}},
 	} {
 		for _, name := range keywords.names {
 			s[name] = keywords.role

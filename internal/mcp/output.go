@@ -23,6 +23,8 @@ type Framing struct {
 	ErrorPage bool
 	// Partial allows notifications and requests with no response among them.
 	Partial bool
+	// PlainText says that the output is text, whatever it looks like.
+	PlainText bool
 }
 
 // Output is what a server sent, in any framing: JSON, an SSE stream or an error page.
@@ -63,6 +65,9 @@ func ParseOutput(p *jsontree.Parser, body []byte, framing Framing) (*Output, err
 	o.body, o.spelling, o.unreadable = decodeText(body, "")
 	if o.ErrorPage || o.unreadable != nil {
 		o.body, o.spelling, o.unreadable = decodeText(body, o.ContentType)
+	}
+	if o.PlainText {
+		return o, o.readAsText()
 	}
 	root, err := p.Parse(o.body, responsePlan)
 	switch {

@@ -11,13 +11,16 @@ import (
 
 // Pieces are the parts of a message that hold data, each as a JSON document.
 type Pieces struct {
-	Docs [][]byte
+	Docs  [][]byte
+	Media []*Medium // what the Docs leave out, since it is not text
+	// Choices are the positions of the Docs whose values the client is to pick from and send back.
+	Choices []int
 	// Seal, if set, gives what stands in for a resource's URI that a rule changed.
 	Seal func(uri string) string
 
 	parser *jsontree.Parser
 	places []place  // where each document came from, and so where its replacement goes
-	blobs  []string // each blob that was replaced and its replacement, in turn, as JSON strings
+	blobs  []string // each blob that was replaced and its replacement, in turn
 }
 
 type place struct {
@@ -84,9 +87,7 @@ func (p *Pieces) replaceText(at place, doc []byte) (err error) {
 		return errors.New("text must stay a string")
 	case at.kind == blobPlace:
 		doc, err = encodeBlob(at.spelling, doc)
-		if old := string(at.node.Bytes()); old != `""` {
-			p.blobs = append(p.blobs, old, string(doc))
-		}
+		p.setBlob(at.node, doc)
 	case at.kind == resourcePlace && p.Seal != nil:
 		doc = jsonscan.AppendQuoted(nil, p.Seal(at.node.Text()))
 	case at.kind != textPlace && hasScheme(at.node.Text()):
@@ -101,8 +102,10 @@ func (at place) replaceSample(rewritten []*jsontree.Node) {
 	sample := at.members[0]
 	if len(rewritten) == 0 || sample.Name() == "default" {
 		at.node.Delete(func(n *jsontree.Node) bool { return n == sample })
-	} else {
-		sample.Set(rewritten[0].Bytes())
+		return
+	}
+	if sample.Set(rewritten[0].Bytes()); sample.Name() == "enum" || sample.Name() == "const" {
+		admitChoices(at.node, sample)
 	}
 }
 

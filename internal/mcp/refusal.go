@@ -2,18 +2,14 @@ package mcp
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/mcphook/mcphook/internal/json/jsonscan"
 	"github.com/mcphook/mcphook/internal/mcp/sse"
 )
 
-const (
-	// refusedCode is JSON-RPC's "internal error". MCP has retired the codes from -32000, and its
-	// Python client takes that one for a closed connection.
-	refusedCode = "-32603"
-	batchText   = "Refused along with another call in the same batch. Send this call on its own."
-)
+const batchText = "Refused along with another call in the same batch. Send this call on its own."
 
 // TextResult returns a tool result of one text block.
 func TextResult(text string, isError bool) []byte {
@@ -55,7 +51,7 @@ func (r Refusal) Answer(request, output []byte, defaultMethod string) (body []by
 		case batch && r.Culprit != nil && w.id != string(r.Culprit):
 			body = w.appendRefusal(body, batchText)
 		case r.Result != nil:
-			body = w.appendResponse(body, "result", r.Result)
+			body = appendResponse(body, w.id, "result", r.Result)
 		default:
 			body = w.appendRefusal(body, r.Text)
 		}
@@ -74,15 +70,10 @@ type waiter struct {
 
 func (w waiter) appendRefusal(dst []byte, text string) []byte {
 	if w.method == CallTool {
-		return w.appendResponse(dst, "result", TextResult(text, true))
+		return appendResponse(dst, w.id, "result", TextResult(text, true))
 	}
-	rpcError := jsonscan.AppendQuoted([]byte(`{"code":`+refusedCode+`,"message":`), text)
-	return w.appendResponse(dst, "error", append(rpcError, '}'))
-}
-
-func (w waiter) appendResponse(dst []byte, member string, value []byte) []byte {
-	dst = append(dst, `{"jsonrpc":"2.0","id":`+w.id+`,"`+member+`":`...)
-	return append(append(dst, value...), '}')
+	rpcError := jsonscan.AppendQuoted([]byte(`{"code":`+strconv.Itoa(InternalError)+`,"message":`), text)
+	return appendResponse(dst, w.id, "error", append(rpcError, '}'))
 }
 
 // findWaiters reads as far as it can, since body may be the very thing that is cut short, too deep or ambiguous.

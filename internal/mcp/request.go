@@ -3,12 +3,8 @@ package mcp
 import (
 	"bytes"
 	"encoding/json"
-	"math"
-	"strconv"
 	"strings"
-	"unicode/utf8"
 
-	"github.com/mcphook/mcphook/internal/json/jsonscan"
 	"github.com/mcphook/mcphook/internal/json/jsontree"
 )
 
@@ -111,7 +107,7 @@ func (r *Request) Prompt() string {
 	switch r.Method {
 	case "prompts/get":
 		return r.Params.Get("name").Text()
-	case "completion/complete":
+	case Complete:
 		return r.Params.Get("ref").Get("name").Text()
 	}
 	return ""
@@ -123,7 +119,7 @@ func (r *Request) Resources() []*jsontree.Node {
 	switch r.Method {
 	case "resources/read", "resources/subscribe", "resources/unsubscribe":
 		uri = r.Params.Get("uri")
-	case "completion/complete":
+	case Complete:
 		uri = r.Params.Get("ref").Get("uri")
 	case "subscriptions/listen":
 		return r.Params.Get("notifications").Get("resourceSubscriptions").Children()
@@ -145,42 +141,35 @@ func (r *Request) Answers(p *jsontree.Parser) (*Pieces, error) {
 		if Ambiguous(answer, "content") {
 			return nil, ErrAmbiguous
 		}
-		if content := answer.Get("content"); content != nil {
+		content, isSampled := answer.Get("content"), answer.Get("role") != nil && answer.Get("action") == nil
+		if content != nil && (!isSampled || !each(block)(w, content, answer)) {
 			data(w, content, answer)
 		}
 	}
 	return &w.Pieces, w.err
 }
 
-// checkIDs makes sure that each response in a batch will lead back to its own request. Otherwise a
-// client could have one tool's result taken for another's.
-func checkIDs(requests []Request) error {
-	seen := map[requestID]bool{}
-	for _, r := range requests {
-		if r.ID == nil || r.Method == "" {
-			continue
-		}
-		id, exact := idOf(r.ID)
-		if !exact || seen[id] {
-			return ErrAmbiguous
-		}
-		seen[id] = true
+// Completion returns the text that a completion/complete request wants completed, and the arguments before it.
+func (r *Request) Completion(p *jsontree.Parser) (*Pieces, error) {
+	w := &walk{Pieces: Pieces{parser: p}}
+	argument, filledIn := r.Params.Get("argument"), r.Params.Get("context")
+	w.open(argument)
+	w.open(filledIn)
+	if Ambiguous(r.Params, "argument", "context") || Ambiguous(argument, "value") || Ambiguous(filledIn, "arguments") {
+		return nil, ErrAmbiguous
 	}
-	return nil
+	text(w, argument.Get("value"), argument)
+	if arguments := filledIn.Get("arguments"); arguments != nil {
+		data(w, arguments, filledIn)
+	}
+	return &w.Pieces, w.err
 }
 
-// requestID is an id as a server understands it, however it is spelt.
-type requestID struct {
-	text   string
-	number float64
-	quoted bool
-}
-
-// idOf also reports whether every server gives the id back with the same value.
-func idOf(n *jsontree.Node) (id requestID, exact bool) {
-	if n.Kind() == '"' {
-		return requestID{text: n.Text(), quoted: true}, utf8.ValidString(n.Text())
+// ResourcePieces returns the URIs that the request is about, as text.
+func (r *Request) ResourcePieces(p *jsontree.Parser) *Pieces {
+	w := &walk{Pieces: Pieces{parser: p}}
+	for _, uri := range r.Resources() {
+		text(w, uri, nil)
 	}
-	number, err := strconv.ParseFloat(jsonscan.View(n.Bytes()), 64)
-	return requestID{number: number}, err == nil && number == math.Trunc(number) && math.Abs(number) <= 1<<53
+	return &w.Pieces
 }

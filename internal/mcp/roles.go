@@ -42,6 +42,15 @@ func text(w *walk, n, _ *jsontree.Node) bool { return w.string(n, textPlace) }
 // link is a URI, which must stay one.
 func link(w *walk, n, _ *jsontree.Node) bool { return w.string(n, linkPlace) }
 
+// personsLink is where an elicitation sends the person, to sign in or to pay. The client shows it to them
+// and not to the model, and with its session masked it would lead nowhere.
+func personsLink(w *walk, n, elicitation *jsontree.Node) bool {
+	if elicitation.Get("mode").Text() == "url" {
+		return word(w, n, elicitation)
+	}
+	return link(w, n, elicitation)
+}
+
 // resourceURI is a link that the client may send back, to read or watch the resource.
 func resourceURI(w *walk, n, _ *jsontree.Node) bool { return w.string(n, resourcePlace) }
 

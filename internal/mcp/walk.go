@@ -10,10 +10,12 @@ import (
 // A walk follows the table of methods through a message, and collects its pieces.
 type walk struct {
 	Pieces
-	everyMessage bool
-	method       string // of the request that the response answers
-	property     string // the schema property being walked
-	err          error
+	everyMessage   bool
+	appsAreData    bool
+	method         string // of the request that the response answers
+	property       string // the schema property being walked
+	inOutputSchema bool
+	err            error
 }
 
 // Pieces collects the data of one exchange, and of whatever in the output belongs to no response.
@@ -21,7 +23,7 @@ type walk struct {
 // everyMessage says that all of the server's messages come this way, as in a guard. Then a task handle
 // may pass, since its result will be seen too, and tools' definitions count as data.
 func (o *Output) Pieces(x Exchange, everyMessage bool) (*Pieces, error) {
-	w := &walk{everyMessage: everyMessage, method: x.Request.Method, err: o.unreadable}
+	w := &walk{everyMessage: everyMessage, appsAreData: x.AppsAreData, method: x.Request.Method, err: o.unreadable}
 	w.Pieces = Pieces{parser: o.parser, places: make([]place, 0, 2), Docs: make([][]byte, 0, 2)}
 	for _, doc := range o.docs {
 		switch doc.kind {

@@ -178,3 +178,13 @@ func TestHeadersAreEditedInListingAndCalling(t *testing.T) {
 		})
 	}
 }
+
+func TestTrueAndFalseStandForAllAndNone(t *testing.T) {
+	for rule, want := range map[string]string{
+		`deny: true`: "get", `allow: false`: "get", `allow: true`: "get delete_order", `deny: "true"`: "get delete_order",
+	} {
+		h := serve(t, `{tools: "delete_*", `+rule+`}`)
+		expect.Equal(t, want, h.listed(list(), "get", "delete_order"), rule)
+		expect.Equal(t, want == "get", h.refusal(call("delete_order", "")) != "", rule)
+	}
+}

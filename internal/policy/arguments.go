@@ -3,7 +3,6 @@ package policy
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,16 +10,12 @@ import (
 	"github.com/mcphook/mcphook/internal/mcp"
 	"github.com/mcphook/mcphook/internal/policy/restore"
 	"github.com/mcphook/mcphook/internal/policy/rulesfile"
-	"github.com/mcphook/mcphook/internal/policy/writeback"
 	"github.com/mcphook/mcphook/maskers"
 	"github.com/mcphook/mcphook/sdk"
 )
 
 // The model reads these, so they say what to do next.
 const (
-	badTokenText = "A token in the arguments is altered or unknown. Copy it exactly as it was given, from tok1_ to the final 9, or fetch the record again."
-	maskedText   = "An argument holds a masked value, which would overwrite real data. Leave that argument out, change only the parts that " +
-		"hold no mask (with an edit tool, for a file), or ask the user for the real value. The operator can allow such edits with --reversible."
 	deniedArgumentText = "An argument holds something that may not be sent to this tool. Leave that out."
 	misspeltText       = "An argument's name is in another letter case than the tool's schema gives. Spell it as the schema does."
 )
@@ -31,61 +26,27 @@ type request interface {
 	RewriteArguments(context.Context, sdk.Rewriter) error
 }
 
-// rejectMasked refuses masks in what the client sent. rewrite passes that through a rewriter.
-func (p *plan) rejectMasked(ctx context.Context, n notes, check func() *writeback.Check, rewrite func(context.Context, sdk.Rewriter) error) error {
-	if p.rejecter == nil {
-		return nil
-	}
-	err := rewrite(ctx, check())
-	if errors.Is(err, writeback.ErrMasked) {
-		return n.refuse(p.rejecter, p.rejecter.Source, maskedText)
-	}
-	return err
-}
-
 // rewriteArguments denies, masks and restores, in an order in which no step undoes another: masks leave
-// alone the tokens that will be restored, only tokens that the client sent are restored, and a token
-// cannot carry a denied value in. It returns the client's tokens if it restored any.
-func (p *Policy) rewriteArguments(ctx context.Context, e request, plan *plan, n notes) (tokens []string, err error) {
+// alone what will be restored, only what the client sent is restored, and that cannot carry a denied value in.
+func (p *Policy) rewriteArguments(ctx context.Context, e request, call *restore.Call, plan *plan, n notes) error {
 	sent := e.Arguments()
 	if err := plan.deny(ctx, sent, n); err != nil {
-		return nil, err
+		return err
 	}
-	if err := plan.checkSpelling(ctx, sent); err != nil {
-		return nil, err
+	if err := plan.checkSpelling(ctx, sent, n); err != nil {
+		return err
 	}
 	if plan.argumentMasks.entries != nil {
+		call.Sent = restore.Sealed(p.standInsIn(sent).tokens)
 		if err := e.RewriteArguments(ctx, plan.argumentMasks.noting(n)); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	if plan.restores == nil {
-		return nil, nil
+	call.Places = plan.restores
+	if restored, err := plan.restore(ctx, e.RewriteArguments, call, n); err != nil || !restored {
+		return err
 	}
-	if tokens, err = p.keys.Tokens(ctx, sent); err != nil {
-		return nil, err
-	}
-	if restored, err := p.restore(ctx, e, plan, tokens, n); err != nil || !restored {
-		return nil, err
-	}
-	return tokens, plan.deny(ctx, e.Arguments(), n)
-}
-
-func (p *Policy) restore(ctx context.Context, e request, plan *plan, tokens []string, n notes) (restored bool, _ error) {
-	call := &restore.Call{Keys: p.keys, Places: plan.restores, Sent: tokens}
-	err := e.RewriteArguments(ctx, call)
-	if unsafe, ok := errors.AsType[*restore.Unsafe](err); ok {
-		return false, sdk.Deny(unsafe.Error())
-	} else if errors.Is(err, maskers.ErrBadToken) {
-		return false, sdk.Deny(badTokenText)
-	}
-	for i, count := range call.Counts {
-		if source := plan.restorers[i].Source; count > 0 {
-			n.hit(source, source, count)
-			n.record.Restored, restored = n.record.Restored+count, true
-		}
-	}
-	return restored, err
+	return plan.deny(ctx, e.Arguments(), n)
 }
 
 // deny refuses arguments in which an entry of deny_arguments selects anything.
@@ -104,14 +65,14 @@ func (p *plan) deny(ctx context.Context, arguments []byte, n notes) error {
 		owner := slices.IndexFunc(p.blocks, func(b applied) bool {
 			return slices.ContainsFunc(b.DenyArguments, func(own rulesfile.Entry) bool { return own.Source == e.Source })
 		})
-		return n.refuse(p.blocks[owner].Block, e.Written, deniedArgumentText)
+		return n.refuse(p.blocks[owner].Block, e.Written, deniedArgument, deniedArgumentText)
 	}
 	return nil
 }
 
 // checkSpelling closes a way around paths, which heed letter case: many servers take SQL for sql. It refuses
 // arguments in which the rules would select more if their names were spelt as the paths spell them.
-func (p *plan) checkSpelling(ctx context.Context, arguments []byte) error {
+func (p *plan) checkSpelling(ctx context.Context, arguments []byte, n notes) error {
 	if p.respell == nil {
 		return nil
 	}
@@ -132,7 +93,7 @@ func (p *plan) checkSpelling(ctx context.Context, arguments []byte) error {
 		}
 	}
 	if selected[1] > selected[0] || mcp.AmbiguousAnywhere(arguments) {
-		return sdk.Deny(misspeltText)
+		return n.deny(misspeltArgument, misspeltText)
 	}
 	return nil
 }

@@ -72,7 +72,7 @@ func TestALaterBlockTurnsTheWriteBackCheckOff(t *testing.T) {
 func TestTheWriteBackCheckKnowsOtherToolsMasks(t *testing.T) {
 	h, fill := serve(t, `{tools: get, mask: [{key: nick, with: name}, {key: phone, with: token}]}`, `{tools: put, reject_masked: true, restore: $.to}`), withTokens(t)
 	for _, sent := range []string{`{"text":"nick: r*"}`, fill(`{"to":"<text>","text":"<text>"}`)} {
-		expect.Contains(t, h.refusal(call("put", sent)), "masked value")
+		expect.Contains(t, h.refusal(call("put", sent)), "The argument text holds")
 	}
 	expect.Equal(t, `{"to":"13812345678"}`, h.arguments("put", fill(`{"to":"<text>"}`)))
 
@@ -103,7 +103,7 @@ func TestByDefaultAMaskedFileCannotBeSaved(t *testing.T) {
 	h := serveText(t, rulesfile.Builtin(), env(t))
 	for _, file := range files {
 		_, write := h.readThenWrite(file)
-		expect.Contains(t, h.refusal(write), "would overwrite real data")
+		expect.Contains(t, h.refusal(write), "would be saved in place of the real one")
 	}
 	read, write := h.readThenWrite(`{"level": "info"}`)
 	expect.Equal(t, `{"level": "info"}`, read)

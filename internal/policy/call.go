@@ -10,11 +10,7 @@ import (
 )
 
 const (
-	auditMember = "audit_id"
-	// restoredMeta lists a rewritten request's tokens in its _meta. The proxy may send that request
-	// back with the result, and nothing else in it would tell which values were restored.
-	restoredMeta = "mcphook/restored"
-
+	auditMember   = "audit_id"
 	forbiddenText = "This tool is not available to you. Use the tools that tools/list shows."
 )
 
@@ -32,24 +28,29 @@ func (p *Policy) PreCallTool(ctx context.Context, e *sdk.PreCallTool) error {
 	}
 	t = t.about(tool, e.Tool)
 	if b := p.forbidder(t); b != nil {
-		return n.refuse(b, b.Source, forbiddenText)
+		return n.refuse(b, b.Source, forbidden, forbiddenText)
 	}
 	plan := p.plan(t)
-	if !plan.readsResults() {
+	if v := p.replies.Vault; v != nil {
+		if err := v.Recheck(ctx); err != nil {
+			return n.explain(err)
+		}
+	}
+	if err := p.rejectMasked(ctx, plan, n, plan.checkArguments, e.RewriteArguments); err != nil {
+		return err
+	}
+	if err := p.rewriteAnswers(ctx, e, e.Server, plan, n); err != nil {
+		return err
+	}
+	sent, call := e.Arguments(), p.restoring(e.Server, plan)
+	if err := p.rewriteArguments(ctx, e, call, plan, n); err != nil {
+		return err
+	}
+	if err := p.noteRestored(ctx, e, sent, call); err != nil {
+		return err
+	}
+	if !plan.readsResults() && call.Placeholders == nil {
 		e.AllowTask()
-	}
-	if err := plan.rejectMasked(ctx, n, plan.checkArguments, e.RewriteArguments); err != nil {
-		return err
-	}
-	if err := plan.rejectMasked(ctx, n, plan.checkAnswers, e.RewriteAnswers); err != nil {
-		return err
-	}
-	tokens, err := p.rewriteArguments(ctx, e, plan, n)
-	if err == nil && tokens != nil {
-		err = e.SetMeta(restoredMeta, tokens)
-	}
-	if err != nil {
-		return err
 	}
 	for _, b := range plan.blocks {
 		if err := p.setArguments(e, b, n); err != nil {
@@ -69,7 +70,7 @@ func (p *Policy) setArguments(e *sdk.PreCallTool, b applied, n notes) error {
 	for _, argument := range b.Arguments {
 		value, unclear := argument.For(e.ReceivedHeader())
 		if unclear != "" {
-			return n.refuse(b.Block, b.Source, "This tool needs the "+unclear+" header, with exactly one value. Ask the operator.")
+			return n.refuse(b.Block, b.Source, unclearCaller, "This tool needs the "+unclear+" header, with exactly one value. Ask the operator.")
 		}
 		if err := e.SetArgument(argument.Name, value); err != nil {
 			return err
@@ -121,36 +122,19 @@ func (p *Policy) PostCallTool(ctx context.Context, e *sdk.PostCallTool) error {
 	return e.AddMeta(auditMember, n.record.AuditID)
 }
 
-func (p *Policy) maskResult(ctx context.Context, e *sdk.PostCallTool, plan *plan, n notes) (err error) {
-	masks := plan.masks
-	switch {
-	case !plan.readsResults():
-		return nil
-	case plan.mayRestore && e.Tool == "":
+func (p *Policy) maskResult(ctx context.Context, e *sdk.PostCallTool, plan *plan, n notes) error {
+	if plan.mayRestore && e.Tool == "" {
 		return errNoRequest
-	case plan.mayRestore:
-		if masks, err = p.withEchoes(ctx, masks, e.Arguments(), e.Meta(restoredMeta)); err != nil {
-			return err
-		}
 	}
-	return e.Rewrite(ctx, masks.noting(n))
-}
-
-// withEchoes adds to masks the values of the tokens in these parts of a request.
-func (p *Policy) withEchoes(ctx context.Context, masks masking, parts ...[]byte) (masking, error) {
-	var tokens []string
-	for _, doc := range parts {
-		if doc == nil {
-			continue
-		}
-		found, err := p.keys.Tokens(ctx, doc)
-		if err != nil {
-			return masking{}, err
-		}
-		tokens = append(tokens, found...)
+	n.surveys = e.Shadow()
+	r := p.result(e, e.Server, plan, n)
+	if plan.mayRestore || p.replies.Vault != nil {
+		r.sent = p.standInsOf(e)
 	}
-	if tokens == nil {
-		return masks, nil
+	hides := plan.readsResults() || r.sent.numbers != nil
+	looks := n.surveys || r.explains() // a tool that no rule covers is the one that a survey must not miss
+	if !hides && !looks {
+		return nil
 	}
-	return masks.withEchoes(p.keys, tokens), nil
+	return e.Rewrite(ctx, r)
 }

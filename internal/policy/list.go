@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/mcphook/mcphook/internal/policy/rulesfile"
-	"github.com/mcphook/mcphook/maskers"
 	"github.com/mcphook/mcphook/sdk"
 )
 
@@ -45,7 +44,9 @@ func (p *Policy) PostListTools(ctx context.Context, e *sdk.PostListTools) error 
 		e.CachePrivately()
 	}
 	p.hideTools(e, t, n)
-	if err := e.Rewrite(ctx, p.plan(t).masks.noting(n)); err != nil {
+	r := p.result(e, e.Server, p.plan(t), n)
+	r.needsNoVault = true
+	if err := e.Rewrite(ctx, r); err != nil {
 		return err
 	}
 	for i := range e.Tools {
@@ -82,40 +83,4 @@ func editsListRequest(b *rulesfile.Block) bool { return b.EditsHeaders() && !b.S
 // shapesListByCaller counts headers too, since a server may list other tools for another credential.
 func shapesListByCaller(b *rulesfile.Block) bool {
 	return len(b.Caller) > 0 && (editsList(b) || editsListRequest(b))
-}
-
-func (p *Policy) relax(ctx context.Context, tool *sdk.Tool, plan *plan) (err error) {
-	if plan.readsResults() {
-		tool.DiscourageTasks()
-	}
-	masks := plan.masks
-	if plan.restores != nil {
-		// Any string or number in a result may turn out to be an echo, so any token will do.
-		standIn, err := p.keys.Token().Mask(ctx, "\x00")
-		if err != nil {
-			return err
-		}
-		masks = masks.withEchoes(p.keys, []string{standIn})
-		if tool.InputSchema != nil {
-			if tool.InputSchema, err = p.tokenising(plan).RelaxSchemaContext(ctx, tool.InputSchema); err != nil {
-				return err
-			}
-		}
-	}
-	if tool.OutputSchema == nil {
-		return nil
-	}
-	if tool.OutputSchema, err = masks.set.RelaxSchemaContext(ctx, tool.OutputSchema); err == nil && p.File.Audit == rulesfile.AuditInData {
-		err = tool.AllowField(auditMember)
-	}
-	return err
-}
-
-// tokenising stands for the restored arguments as the agent sends them.
-func (p *Policy) tokenising(plan *plan) *maskers.RuleSet {
-	var rules []maskers.Rule
-	for _, place := range plan.restores {
-		rules = append(rules, maskers.Rule{Path: place.Path, With: p.keys.Token()})
-	}
-	return maskers.MustCompile(rules...)
 }

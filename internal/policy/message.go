@@ -4,6 +4,9 @@ import (
 	"context"
 	"slices"
 
+	"github.com/mcphook/mcphook/internal/mcp"
+	"github.com/mcphook/mcphook/internal/policy/placeholders"
+	"github.com/mcphook/mcphook/internal/policy/restore"
 	"github.com/mcphook/mcphook/internal/policy/rulesfile"
 	"github.com/mcphook/mcphook/sdk"
 )
@@ -33,18 +36,41 @@ func (p *Policy) PreMessage(ctx context.Context, e *sdk.PreMessage) error {
 	}
 	t = t.aboutMessage(e.Method, e.Resources, e.Prompt)
 	if b := p.forbidder(t); b != nil {
-		return n.refuse(b, b.Source, unavailableText)
+		return n.refuse(b, b.Source, forbidden, unavailableText)
 	}
 	plan := p.plan(t)
-	if err := plan.rejectMasked(ctx, n, plan.checkAnswers, e.RewriteAnswers); err != nil {
+	if err := p.rewriteAnswers(ctx, e, e.Server, plan, n); err != nil {
 		return err
 	}
-	if e.Method == "prompts/get" {
-		if _, err := p.rewriteArguments(ctx, e, plan, n); err != nil {
-			return err
-		}
+	if err := p.restoreMessage(ctx, e, t, plan, n); err != nil {
+		return err
 	}
 	plan.editHeaders(e.Header, n)
+	return nil
+}
+
+// restoreMessage puts values back in a prompt's arguments, in what is to be completed, and in a resource's URI.
+func (p *Policy) restoreMessage(ctx context.Context, e *sdk.PreMessage, t target, plan *plan, n notes) (err error) {
+	asText := func() *restore.Call {
+		call := p.restoring(e.Server, plan)
+		call.AsText = true
+		return call
+	}
+	switch e.Method {
+	case "prompts/get":
+		err = p.rewriteArguments(ctx, e, asText(), plan, n)
+	case mcp.Complete:
+		_, err = plan.restore(ctx, e.RewriteArguments, asText(), n)
+	}
+	if err != nil || e.Resources == nil {
+		return err
+	}
+	if _, err := plan.restore(ctx, e.RewriteResources, asText(), n); err != nil {
+		return err
+	}
+	if b := p.forbidder(t.about(resource, e.Resources...)); b != nil {
+		return n.refuse(b, b.Source, forbidden, unavailableText)
+	}
 	return nil
 }
 
@@ -74,12 +100,22 @@ func (p *Policy) PostMessage(ctx context.Context, e *sdk.PostMessage) (err error
 		e.CachePrivately()
 	}
 	plan := p.plan(t.aboutMessage(e.Method, e.Resources, e.Prompt))
-	masks := plan.masks
-	if err == nil && plan.mayRestore {
-		masks, err = p.withEchoes(ctx, masks, e.Params())
+	if slices.ContainsFunc(plan.blocks, masksNamedResources) {
+		e.IncludeApps()
 	}
-	if err != nil || masks.entries == nil {
+	n.surveys = e.Shadow() && e.Method == "resources/read"
+	r := p.result(e, e.Server, plan, n)
+	r.sent, r.needsNoVault = p.standInsIn(e.Params()), mcp.IsHandshake(e.Method) || e.Method == "ping"
+	if err != nil || !plan.readsResults() && r.sent.numbers == nil {
 		return err
 	}
-	return e.Rewrite(ctx, masks.noting(n))
+	if err := e.Rewrite(ctx, r); err != nil {
+		return err
+	}
+	if p.makesPlaceholders {
+		e.AddInstructions(placeholders.Instructions)
+	}
+	return nil
 }
+
+func masksNamedResources(b applied) bool { return b.Resources != nil && b.Mask != nil }

@@ -62,7 +62,7 @@ func TestABlockAppliesOnlyToItsKindOfMessage(t *testing.T) {
 
 	// A log line belongs to no known call, so it may hold the data of any.
 	log := sdk.Message{Server: "shop", Response: &sdk.Part{Body: []byte(`{"jsonrpc":"2.0","method":"notifications/message","params":{"level":"info","data":` + text + `}}`)}}
-	expect.Equal(t, "a=***\nb=***\nc=***", gjson.GetBytes(d.core.Handle(t.Context(), log).Body, "params.data").Str)
+	expect.Equal(t, "a=VALUE_HIDDEN\nb=VALUE_HIDDEN\nc=***", gjson.GetBytes(d.core.Handle(t.Context(), log).Body, "params.data").Str)
 }
 
 func TestAPromptsTokensAreRestoredAndEchoed(t *testing.T) {

@@ -13,19 +13,21 @@ import (
 
 // A plan is the compiled rules of the blocks that apply to a message.
 type plan struct {
-	blocks []applied
-	masks  masking
+	blocks   []applied
+	masks    masking
+	extended sync.Map // masks with extras
 
-	// rejecter is the block that turned the write-back check on, if it is on. Nothing in the client's
-	// answers is restored, so their check lets no token through.
-	rejecter                     *rulesfile.Block
+	// The write-back check is on unless a block turns it off. Nothing in the client's answers is restored,
+	// so their check lets no token through.
+	allowsMasked                 bool
+	rejecter                     *rulesfile.Block // the last that asked for the check, if any did
 	checkArguments, checkAnswers func() *writeback.Check
 
 	denials       masking
 	argumentMasks masking
 	respell       *maskers.RuleSet // nil unless those two have paths
 
-	restores  []restore.Place
+	restores  restore.Places
 	restorers []*rulesfile.Block // one for each place
 	// mayRestore is set even if restoring is not certain, since echoes must then still be caught.
 	mayRestore bool
@@ -37,7 +39,9 @@ type applied struct {
 }
 
 // readsResults reports whether a result could hold something that the plan must hide.
-func (p *plan) readsResults() bool { return p.masks.entries != nil || p.mayRestore }
+func (p *plan) readsResults() bool {
+	return p.masks.entries != nil || p.masks.media != rulesfile.KeepMedia || p.mayRestore
+}
 
 // plans are kept by how each block fits.
 type plans struct {
@@ -67,20 +71,24 @@ func (p *Policy) plan(t target) *plan {
 }
 
 func (p *Policy) newPlan(fits []byte) *plan {
-	made := &plan{}
+	made := &plan{mayRestore: p.makesPlaceholders}
 	for i, b := range p.File.Blocks {
 		if f := fit(fits[i]); f != excluded {
 			made.add(applied{b, f})
 		}
 	}
-	shield := restore.Shield(p.keys, made.restores)
+	shield := made.restores.ShieldTokens()
 	made.checkArguments, made.checkAnswers = p.writeBackCheck(shield), p.writeBackCheck(nil)
 	made.masks = newMasking(made.join(func(b *rulesfile.Block) []rulesfile.Entry { return b.Mask }))
+	made.planMedia()
 
 	denials := made.join(func(b *rulesfile.Block) []rulesfile.Entry { return b.DenyArguments })
 	argumentMasks := made.join(func(b *rulesfile.Block) []rulesfile.Entry { return b.MaskArguments })
 	made.respell = respelling(slices.Concat(denials, argumentMasks))
 	if argumentMasks != nil {
+		if p.replies.Vault != nil {
+			shield = append(slices.Clip(shield), restore.ShieldPlaceholders)
+		}
 		for _, rule := range shield {
 			argumentMasks = slices.Insert(argumentMasks, 0, rulesfile.Entry{Rule: rule, Keeps: true})
 		}
@@ -92,13 +100,13 @@ func (p *Policy) newPlan(fits []byte) *plan {
 func (p *plan) add(b applied) {
 	p.blocks = append(p.blocks, b)
 	if b.RejectsMasked() {
-		p.rejecter = b.Block
+		p.rejecter, p.allowsMasked = b.Block, false
 	} else if b.RejectMasked != nil && b.fit == certain {
-		p.rejecter = nil
+		p.allowsMasked = true
 	}
 	for _, place := range b.Restore {
 		if p.mayRestore = true; b.fit == certain {
-			p.restores, p.restorers = append(p.restores, place), append(p.restorers, b.Block)
+			p.restores, p.restorers = p.restores.With(place), append(p.restorers, b.Block)
 		}
 	}
 }
@@ -110,7 +118,7 @@ func (p *plan) join(list func(*rulesfile.Block) []rulesfile.Entry) (joined []rul
 		if list(b.Block) != nil {
 			// The first entry wins, so one that may not apply must show no more than these would.
 			for _, at := range doubtful {
-				joined[at].Rule.With = maskers.Redact
+				joined[at].Rule.With = maskers.Hide
 			}
 			doubtful = nil
 		}
@@ -118,7 +126,7 @@ func (p *plan) join(list func(*rulesfile.Block) []rulesfile.Entry) (joined []rul
 			if b.fit == possible && e.Keeps {
 				continue
 			}
-			if b.fit == possible && e.Rule.With != nil && e.Rule.With != maskers.Drop {
+			if showsNothing := e.Rule.With == maskers.Drop || e.Placeholder; b.fit == possible && e.Rule.With != nil && !showsNothing {
 				doubtful = append(doubtful, len(joined))
 			}
 			joined = append(joined, e)

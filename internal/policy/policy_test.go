@@ -6,7 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/mcphook/mcphook/internal/policy/rulesfile"
 	"github.com/mcphook/mcphook/internal/testkit/expect"
+	"github.com/mcphook/mcphook/maskers"
 )
 
 func TestUnsafeFilesDoNotLoad(t *testing.T) {
@@ -60,11 +62,21 @@ func TestWhereTheAuditIDGoes(t *testing.T) {
 		"meta": {`{"a":"***"}`, id},
 		"none": {`{"a":"***"}`, ""},
 	} {
-		got := serveFile(t, file(audit, redactA), keyless).post("POST_CALL_TOOL", call("get", ""), body)
+		got := serveFile(t, file(audit+", id: sha256", redactA), keyless).post("POST_CALL_TOOL", call("get", ""), body)
 		expect.Equal(t, want[0], got.get("result.structuredContent").Raw)
 		expect.Equal(t, want[0], got.get("result.content.0.text").Str)
 		expect.Equal(t, want[1], got.get("result._meta.audit_id").Str)
 	}
+}
+
+func TestWithNoKeyTheAuditIDCannotBeGuessed(t *testing.T) {
+	body := dataReply(`{"phone":"13812345678"}`)
+	id := func() string {
+		return serveText(t, rulesfile.Builtin(), rulesfile.Env{}).post("POST_CALL_TOOL", call("get", ""), body).get("result._meta.audit_id").Str
+	}
+	expect.Contains(t, id(), "audit_")
+	expect.Lacks(t, id(), maskers.AuditID([]byte(body)))
+	expect.Equal(t, id(), id(), "a reload keeps the run's key")
 }
 
 func TestAnUpstreamsAuditIDIsKept(t *testing.T) {
@@ -89,15 +101,16 @@ func TestAMissingToolnameRestrictsButDoesNotGrant(t *testing.T) {
 
 	restoring := serve(t, `{server: shop, tools: [send], restore: [$.to]}`).on("")
 	sent := call("send", `{"to":"`+token(t, `"13812345678"`)+`"}`)
-	expect.Equal(t, sent, restoring.passed(sent))
+	expect.Contains(t, restoring.refusal(sent), "Tokens are not turned back for this tool")
 }
 
 func TestABlockThatMayNotApplyShowsNoMoreThanTheRest(t *testing.T) {
 	noHeaders := side{Body: call("get", "").Body}
 	for scope, request := range map[string]side{`server: shop`: call("get", ""), `tools: [get]`: {}, `caller: {X-Role: admin}`: noHeaders} {
 		for _, mask := range []string{"keep", "phone"} {
+			want := map[string]string{"keep": "***", "phone": "VALUE_HIDDEN"}[mask]
 			h := serve(t, `{`+scope+`, mask: [{key: a, with: `+mask+`}, {key: b, with: redact}, {find: repeated}]}`, redactA).on("")
-			expect.Equal(t, `{"a":"***","b":"***","c":"x"}`, h.masked(request, `{"a":"13812345678","b":"x","c":"x"}`))
+			expect.Equal(t, `{"a":"`+want+`","b":"VALUE_HIDDEN","c":"x"}`, h.masked(request, `{"a":"13812345678","b":"x","c":"x"}`))
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/mcphook/mcphook/internal/policy/rulesfile"
 	"github.com/mcphook/mcphook/maskers"
@@ -14,11 +15,14 @@ import (
 
 // Trace is what a policy did during trials.
 type Trace struct {
-	// Explain asks for Changes and Spared, which hold payload values and must never be logged.
-	Explain bool
-	Changes []Change
-	Spared  []maskers.Spared
-	Refuser *rulesfile.Source // the rule that last refused a call
+	// Explain asks for Changes, Others, Spared and Unselected. The first three hold payload values and must never be logged.
+	Explain    bool
+	Changes    []Change
+	Others     []Change // the values that no rule selected, which have no Source
+	Spared     []maskers.Spared
+	Unselected []maskers.Place
+	Unmasked   error             // why a picture was withheld under media: mask
+	Refuser    *rulesfile.Source // the rule that last refused a call
 
 	used []*rulesfile.Source
 }
@@ -37,6 +41,8 @@ type Change struct {
 type notes struct {
 	record *sdk.Record
 	trace  *Trace // nil outside trials
+	// surveys asks where a result has values that no rule selects. That takes reading all of its text.
+	surveys bool
 }
 
 // An event is any of the SDK's.
@@ -59,7 +65,7 @@ func (p *Policy) notes(e event, server, subject string) notes {
 		}
 		record.Headers[name] = joined(header, name)
 	}
-	return notes{record, p.trace}
+	return notes{record: record, trace: p.trace}
 }
 
 func (n notes) hit(source, written *rulesfile.Source, count int) {
@@ -70,20 +76,6 @@ func (n notes) hit(source, written *rulesfile.Source, count int) {
 }
 
 func (n notes) acted(b *rulesfile.Block) { n.hit(b.Source, b.Source, 1) }
-
-// refuse returns a block's refusal: its own message, or else the usual one.
-func (n notes) refuse(b *rulesfile.Block, by *rulesfile.Source, usual string) error {
-	if by == b.Source {
-		n.acted(b)
-	}
-	if n.trace != nil {
-		n.trace.Refuser = by
-	}
-	if b.Message != "" {
-		return sdk.Deny(b.Message)
-	}
-	return sdk.Deny(usual)
-}
 
 // callID is a digest of what is the same before and after a call, so that any replica gives both lines
 // the same one with no shared state. Arguments are left out, since the rules may rewrite them in between.
@@ -98,7 +90,11 @@ func (p *Policy) callID(header http.Header, parts ...string) string {
 	for _, name := range p.callerHeaders {
 		add(joined(header, name))
 	}
-	return "call_" + strings.TrimPrefix(p.auditID(input), "audit_")
+	digest := maskers.AuditID // not the run's key, which no other replica has
+	if p.keys != nil {
+		digest = p.keys.AuditID
+	}
+	return "call_" + strings.TrimPrefix(digest(input), "audit_")
 }
 
 // callerHeaders lists the headers that tell one caller or call from another. Without a key, a secret could
@@ -115,9 +111,17 @@ func callerHeaders(file *rulesfile.File, keyed bool) []string {
 	return slices.DeleteFunc(slices.Compact(names), file.Rewrites)
 }
 
+func isPerCall(header string) bool { return header == "Traceparent" || header == "X-Request-Id" }
+
+// runKeys are for a process with no key. From an unkeyed digest, 10,000 guesses give back the digits that a mask hid.
+var runKeys = sync.OnceValue(func() *maskers.Keys { return rulesfile.Offline().Keys })
+
 func (p *Policy) auditID(body []byte) string {
-	if p.keys == nil {
+	switch {
+	case p.File.PlainAuditID:
 		return maskers.AuditID(body)
+	case p.keys == nil:
+		return runKeys().AuditID(body)
 	}
 	return p.keys.AuditID(body)
 }

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/mcphook/mcphook/internal/policy/rulesfile"
-	"github.com/mcphook/mcphook/sdk"
 )
 
 // A target is what blocks apply by. The proxy may leave out the server, and afterwards any of the request.
@@ -69,7 +68,7 @@ func (p *Policy) targetBefore(e event, server string) (target, error) {
 	if t.caller == nil {
 		t.caller = http.Header{}
 	}
-	return t, p.checkCaller(t.caller)
+	return t, p.checkCaller(t.caller, notes{record: e.Record()})
 }
 
 // targetAfter takes no headers at all to mean that the proxy left them out, since every client sends some.
@@ -82,7 +81,7 @@ func (p *Policy) targetAfter(e event, server string) (target, error) {
 
 // checkCaller refuses a header of which only one value matches. The proxy joins repeated headers, so
 // a client could otherwise slip out of a block, or into one, by sending a value of its own.
-func (p *Policy) checkCaller(header http.Header) error {
+func (p *Policy) checkCaller(header http.Header, n notes) error {
 	for _, b := range p.File.Blocks {
 		for name, values := range b.Caller {
 			whole := joined(header, name)
@@ -91,7 +90,7 @@ func (p *Policy) checkCaller(header http.Header) error {
 			}
 			for part := range strings.SplitSeq(whole, ",") {
 				if values.Match(strings.TrimSpace(part)) {
-					return sdk.Deny("The " + name + " header has several values, so the caller is unclear. Send one.")
+					return n.deny(unclearCaller, "The "+name+" header has several values, so the caller is unclear. Send one.")
 				}
 			}
 		}

@@ -40,7 +40,7 @@ func TestTokensAndHashesAreStable(t *testing.T) {
 }
 
 func TestTokensAreRestoredOnlyWhereNamed(t *testing.T) {
-	h, fill := serve(t, restoreTo), withTokens(t)
+	h, fill := serve(t, restoreTo, `{reject_masked: false}`), withTokens(t)
 	for sent, want := range map[string]string{
 		`{"to":"<text>","text":"<text>"}`:             `{"to":"13812345678","text":"<text>"}`,
 		`{"to":"<number>", "price": 10.50}`:           `{"to":13812345678, "price": 10.50}`,
@@ -58,13 +58,13 @@ func TestTokensAreRestoredOnlyWhereNamed(t *testing.T) {
 func TestABadTokenRefusesTheCall(t *testing.T) {
 	h, good := serve(t, restoreTo), token(t, phone)
 	for _, bad := range []string{good[:10] + good[11:], good[:10] + good[11:12] + good[10:11] + good[12:], good[:len(good)-1], "tok2_" + good[5:], "call " + good[:20]} {
-		expect.Contains(t, h.refusal(call("send", `{"to":"`+bad+`"}`)), "Copy it exactly")
+		expect.Contains(t, h.refusal(call("send", `{"to":"`+bad+`"}`)), "Copy the token exactly")
 	}
 }
 
 func TestAMirroredHeaderFollowsItsArgument(t *testing.T) {
 	name := token(t, `"张三"`)
-	upstream := serve(t, restoreTo).passed(call("send", fmt.Sprintf(`{"to":%q,"text":%[1]q}`, name), "Mcp-Param-To", name, "Mcp-Param-Text", name))
+	upstream := serve(t, restoreTo, `{reject_masked: false}`).passed(call("send", fmt.Sprintf(`{"to":%q,"text":%[1]q}`, name), "Mcp-Param-To", name, "Mcp-Param-Text", name))
 	expect.Equal(t, request("", "Mcp-Param-To", "=?base64?5byg5LiJ?=", "Mcp-Param-Text", name).Headers, upstream.Headers)
 }
 
@@ -95,17 +95,4 @@ func TestANumberEchoedAsAFloatIsHidden(t *testing.T) {
 func TestTheRewrittenRequestListsItsTokens(t *testing.T) {
 	fill := withTokens(t)
 	expect.Equal(t, fill(`{"mcphook/restored":["<text>"]}`), serve(t, restoreTo).passed(call("send", fill(`{"to":"<text>"}`))).get("params._meta").Raw)
-}
-
-func TestRejectMasked(t *testing.T) {
-	h := serve(t, `{tools: [update], reject_masked: true}`)
-	for _, value := range []string{"138****5678", "call 138****5678 today", "zh***@example.com", "浙江省杭州市****", "张*", "***", "hash_0123456789abcdef"} {
-		arguments := `{"contact":{"values":["` + value + `"]}}`
-		expect.Contains(t, h.refusal(call("update", arguments)), "masked value")
-		h.passed(call("search", arguments))
-	}
-	for _, value := range []string{phone, "2*3", "**bold**", "*.go", token(t, phone)} {
-		sent := call("update", `{"value":"`+value+`"}`)
-		expect.Equal(t, sent, h.passed(sent))
-	}
 }

@@ -90,7 +90,7 @@ func (r *relaxer[P]) relax(n *node, p P) {
 		r.array(n, p)
 	}
 	for _, keyword := range [...]string{"not", "if", "oneOf"} {
-		if slices.ContainsFunc(n.under(keyword), func(sub *node) bool { return r.notices(sub, p) }) {
+		if slices.ContainsFunc(n.under(keyword), func(sub *node) bool { return r.noticesWithin(n, sub, p) }) {
 			n.distrust(keyword)
 		}
 	}
@@ -267,10 +267,28 @@ func (r *relaxer[P]) notices(n *node, p P) bool {
 		return noticed
 	}
 	r.noticed[u] = true // the answer within a cycle
-	r.noticed[u] = !r.spend(len(n.children)) || n.isOpaque() || n.has(blindSpots...) ||
-		n.has("type") && p.MasksNumbers() ||
-		slices.ContainsFunc(n.get("required").all(), func(name *node) bool { return r.loses(p, name.text()) }) ||
-		slices.ContainsFunc(n.get("properties").all(), func(sub *node) bool { return r.loses(p, sub.name) || r.notices(sub, p.Member(sub.name)) }) ||
-		slices.ContainsFunc(n.consulted(), func(sub *node) bool { return !r.spend(1) || r.notices(sub, p) })
+	r.noticed[u] = r.noticesWithin(nil, n, p)
 	return r.noticed[u]
+}
+
+// noticesWithin is notices for the instances that are valid under owner, which may be nil. If owner lists a member's
+// values and masking changes none of them, then a condition on that member holds as it did.
+func (r *relaxer[P]) noticesWithin(owner, n *node, p P) bool {
+	if !n.isObject() || !p.Reached() {
+		return false
+	}
+	if !r.spend(len(n.children)) || n.isOpaque() || n.has(blindSpots...) {
+		return true
+	}
+	if n.has("type") && p.MasksNumbers() {
+		return true
+	}
+	noticesMember := func(sub *node) bool {
+		member, declared := p.Member(sub.name), owner.get("properties").get(sub.name)
+		staysAsItIs := declared.isObject() && !declared.isOpaque() && !r.changes(declared, member)
+		return r.loses(p, sub.name) || !staysAsItIs && r.notices(sub, member)
+	}
+	return slices.ContainsFunc(n.get("required").all(), func(name *node) bool { return r.loses(p, name.text()) }) ||
+		slices.ContainsFunc(n.get("properties").all(), noticesMember) ||
+		slices.ContainsFunc(n.consulted(), func(sub *node) bool { return !r.spend(1) || r.notices(sub, p) })
 }

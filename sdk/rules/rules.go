@@ -28,8 +28,21 @@ type Options struct {
 	Keys *maskers.Keys
 	// Getenv gives the values of MCPHOOK_KEY and of ${NAME}. The default is [os.Getenv].
 	Getenv func(name string) string
-	// Reversible takes the place of a file: the built-in rules with tokens, restored in any tool's arguments.
+	// Vault keeps the values of placeholders, and shares the memory of masked values with all who use it.
+	Vault *Vault
+	// Placeholders gives the built-in rules placeholders in place of their masks, as the guard does. It needs a Vault.
+	Placeholders bool
+	// Restore lets the placeholders of other servers into any tool's arguments, if they are of these kinds, such as "email".
+	Restore []string
+	// Server stands, in the Vault, for a server that its messages do not name.
+	Server string
+	// Environment is the server's, as [os.Environ] gives it. The secrets in it are masked from the first reply on.
+	Environment []string
+	// Reversible takes the place of a file: the built-in rules with placeholders or, if there is no Vault, tokens,
+	// restored in any tool's arguments.
 	Reversible bool
+	// Media also takes the place of a file, and is as the rules key of that name, such as "keep".
+	Media string
 }
 
 // Rules is a rules file whose tests have passed. It is safe for concurrent use.
@@ -45,8 +58,14 @@ type Rules struct {
 // An error in the file names the line and the fix.
 func Load(ctx context.Context, path string, options Options) (*Rules, error) {
 	text, err := rulesfile.Choose(path, options.Reversible)
+	if err == nil {
+		text, err = text.WithMedia(options.Media)
+	}
 	if err != nil {
 		return nil, err
+	}
+	if options.Placeholders || options.Reversible && options.Vault != nil {
+		text = text.WithPlaceholders()
 	}
 	return load(ctx, text, options)
 }
@@ -67,6 +86,9 @@ func load(ctx context.Context, text rulesfile.Text, options Options) (_ *Rules, 
 			return nil, fmt.Errorf(`MCPHOOK_KEY: %w; make one with "userhook keygen"`, err)
 		}
 	}
+	if err := r.prepareVault(options); err != nil {
+		return nil, err
+	}
 	if err := r.use(ctx, text); err != nil {
 		return nil, err
 	}
@@ -76,6 +98,9 @@ func load(ctx context.Context, text rulesfile.Text, options Options) (_ *Rules, 
 func (r *Rules) use(ctx context.Context, text rulesfile.Text) error {
 	r.tried = text
 	p, err := trial.LoadTested(ctx, text, r.env)
+	if err == nil {
+		err = p.CheckPrograms(ctx)
+	}
 	if err == nil {
 		r.current.Store(p)
 	}
@@ -96,11 +121,8 @@ func latest[Event any](r *Rules, callback func(*policy.Policy, context.Context, 
 	return func(ctx context.Context, e Event) error { return callback(r.current.Load(), ctx, e) }
 }
 
-// Name returns the file's path or name, "builtin" or "reversible".
+// Name returns the file's path or name, "builtin", "placeholders" or "reversible".
 func (r *Rules) Name() string { return r.current.Load().File.Name }
-
-// Keyed reports whether the rules have keys. Without them, masked digits can be guessed from an audit ID.
-func (r *Rules) Keyed() bool { return r.env.Keys != nil }
 
 // Events names the events that AgentRun must send for the rules to hold, such as "POST_CALL_TOOL".
 func (r *Rules) Events() []string { return r.current.Load().Events() }

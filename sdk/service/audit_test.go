@@ -11,6 +11,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/mcphook/mcphook/internal/serve/memory"
 	"github.com/mcphook/mcphook/internal/testkit/expect"
 	"github.com/mcphook/mcphook/maskers"
 	"github.com/mcphook/mcphook/sdk"
@@ -47,7 +48,7 @@ func TestALineSaysWhoSawWhat(t *testing.T) {
 	after := line("POST_CALL_TOOL", callOf("get_order"), "X-User", "ana", "Authorization", "MARKER-a") // as rewritten
 	expect.Equal(t, `[{"X-User":"ana"},{"r.yaml:2":"sms"},1]`, before.Get("[headers,rules,restored]").Raw)
 	expect.Equal(t, `{"kind":"phone","path":"$.users.*.phones[*]","count":2}`, after.Get(`found.#(kind=="phone")`).Raw)
-	expect.Equal(t, `{"r.yaml:3":"staff","builtin:9":"builtin phone","builtin:20":"builtin email"}`, after.Get("rules").Raw)
+	expect.Equal(t, `{"builtin:20":"builtin email","builtin:9":"builtin phone","r.yaml:3":"staff"}`, after.Get("rules").Raw)
 
 	id := before.Get("call_id").Str
 	expect.Contains(t, id, "call_")
@@ -109,7 +110,7 @@ func TestWithNoTokenOnlyThisMachineIsServed(t *testing.T) {
 
 func TestLimitsFollowTheMemory(t *testing.T) {
 	for megabytes, want := range map[string]int{"128": 4 << 20, "256": 16 << 20, "512": 32 << 20, "8192": 32 << 20} {
-		got := service.FitLimits(sdk.Options{}, service.MemorySize(func(string) string { return megabytes }))
+		got := service.FitLimits(sdk.Options{}, memory.Size(func(string) string { return megabytes }))
 		expect.Equal(t, [2]int{want, want}, [2]int{got.MaxPayloadBytes, got.MaxBytesInFlight}, megabytes)
 	}
 	got := service.FitLimits(sdk.Options{MaxPayloadBytes: 1, MaxBytesInFlight: 2}, 512<<20)

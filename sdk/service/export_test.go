@@ -3,5 +3,4 @@ package service
 var (
 	WatchEvery = (*Service).watch
 	FitLimits  = fitLimits
-	MemorySize = memorySize
 )

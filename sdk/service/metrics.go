@@ -20,6 +20,7 @@ type metrics struct {
 	hits, namedHits, found *prometheus.CounterVec
 	latency                *prometheus.HistogramVec
 	unauthorized           prometheus.Counter
+	restored, oldKey       prometheus.Counter
 }
 
 func newMetrics(bytesInFlight func() int) *metrics {
@@ -39,6 +40,8 @@ func newMetrics(bytesInFlight func() int) *metrics {
 		found:        counter("mcphook_found_total", "Values that were masked or refused, by their kind.", "kind"),
 		reloads:      counter("mcphook_reloads_total", "Attempts to reload the rules file.", "result"),
 		unauthorized: counter("mcphook_unauthorized_total", "Hook calls without a valid token.").WithLabelValues(),
+		restored:     counter("mcphook_restored_total", "Placeholders and tokens that were turned back.").WithLabelValues(),
+		oldKey:       counter("mcphook_old_key_total", "Those of them that took a key other than the newest.").WithLabelValues(),
 		latency: factory.NewHistogramVec(prometheus.HistogramOpts{
 			Name: "mcphook_call_duration_seconds", Help: "Time from a call's arrival until its reply was ready.",
 			Buckets: prometheus.ExponentialBuckets(0.0001, 3, 11),
@@ -70,6 +73,8 @@ func (m *metrics) count(r sdk.Report, record *sdk.Record) {
 	m.calls.WithLabelValues(event, string(r.Outcome)).Inc()
 	m.latency.WithLabelValues(event).Observe(r.Duration.Seconds())
 	m.countHits(record.Hits)
+	m.restored.Add(float64(max(record.Restored, 0)))
+	m.oldKey.Add(float64(max(record.OldKey, 0)))
 	for _, finding := range record.Found {
 		add(m.found, finding.Kind, finding.Count)
 	}

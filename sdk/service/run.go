@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/mcphook/mcphook/internal/serve/listen"
+	"github.com/mcphook/mcphook/internal/serve/memory"
 )
 
 const (
@@ -39,13 +40,11 @@ func (s *Service) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	limitMemory(memorySize(os.Getenv))
+	memory.StayWithin(memory.Size(os.Getenv))
 	defer runtime.KeepAlive(make([]byte, ballastBytes))
 	name := "none"
 	if r := s.options.Rules; r != nil {
-		if name = r.Name(); !r.Keyed() {
-			s.options.Log.Warn(`audit IDs are unkeyed hashes of the unmasked reply, from which masked digits can be guessed; set MCPHOOK_KEY from "userhook keygen"`)
-		}
+		name = r.Name()
 	}
 	s.options.Log.Info("userhook is listening", "url", url+"/hook", "rules", name)
 	go s.watch(ctx, reloadInterval, hangups)
@@ -79,7 +78,7 @@ func (s *Service) watch(ctx context.Context, interval time.Duration, hangups <-c
 			return
 		case <-hangups:
 		}
-		if err := s.audit.reopen(); err != nil {
+		if err := s.audit.Reopen(); err != nil {
 			s.options.Log.Error("cannot reopen the audit log", "error", err)
 		}
 		if r != nil {
@@ -97,4 +96,7 @@ func (s *Service) reloaded(err error) {
 	s.announceRules()
 	s.metrics.reloads.WithLabelValues("ok").Inc()
 	s.options.Log.Info("reloaded the rules", "rules", s.options.Rules.Name(), "events", s.options.Rules.Events())
+	if s.options.Reloaded != nil {
+		s.options.Reloaded()
+	}
 }

@@ -18,8 +18,10 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"github.com/mcphook/mcphook/internal/audit"
 	"github.com/mcphook/mcphook/internal/serve/auth"
 	"github.com/mcphook/mcphook/internal/serve/loopback"
+	"github.com/mcphook/mcphook/internal/serve/memory"
 	"github.com/mcphook/mcphook/internal/text/secrets"
 	"github.com/mcphook/mcphook/sdk"
 	"github.com/mcphook/mcphook/sdk/rules"
@@ -36,10 +38,17 @@ type Options struct {
 
 	// AuditLog is a file to append the audit log to. SIGHUP reopens it.
 	AuditLog string
+	// MaxAuditBytes, if above zero, bounds that file. A full audit.jsonl becomes audit.1.jsonl, in place of the last.
+	MaxAuditBytes int64
 	// AuditWriter gets the audit log if AuditLog is empty. The default is standard output.
 	AuditWriter io.Writer
 	// Log gets everything else, and never a payload value. The default is [slog.Default].
 	Log *slog.Logger
+
+	// Health, if set, is asked by /healthz, which fails with the text of its error.
+	Health func(context.Context) error
+	// Reloaded, if set, is called each time that new rules have taken effect.
+	Reloaded func()
 
 	// Listen is the address for Run. The default is 127.0.0.1:9000, or on Function Compute its port on all interfaces.
 	Listen string
@@ -50,9 +59,9 @@ type Options struct {
 // Service is an [http.Handler]. Most programs only call Run.
 type Service struct {
 	options Options
-	hooks   []sdk.Hook
+	core    sdk.Core
 	routes  http.Handler
-	audit   *auditLog
+	audit   *audit.Log
 	metrics *metrics
 }
 
@@ -62,13 +71,14 @@ func New(options Options, hooks ...sdk.Hook) (_ *Service, err error) {
 		options.Tokens = secrets.Split(os.Getenv("MCPHOOK_TOKEN"))
 	}
 	options.Log = cmp.Or(options.Log, slog.Default())
-	s := &Service{options: options, hooks: slices.Clone(hooks)}
 	if options.Rules != nil {
-		s.hooks = append(s.hooks, options.Rules.Hook())
+		hooks = append(slices.Clip(hooks), options.Rules.Hook())
 	}
-	forHandler := fitLimits(options.Options, memorySize(os.Getenv))
+	s := &Service{options: options}
+	forHandler := fitLimits(options.Options, memory.Size(os.Getenv))
 	forHandler.AllowAnonymous, forHandler.Observe = true, s.Observe // ServeHTTP keeps strangers out if there is no token
-	handler, err := sdk.NewHandler(forHandler, s.hooks...)
+	s.core = forHandler.Core(hooks...)
+	handler, err := sdk.NewHandler(forHandler, hooks...)
 	if err != nil {
 		return nil, err
 	}
@@ -76,7 +86,7 @@ func New(options Options, hooks ...sdk.Hook) (_ *Service, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.audit, err = openAuditLog(options.AuditLog, options.AuditWriter, options.Log); err != nil {
+	if s.audit, err = openAuditLog(options); err != nil {
 		return nil, fmt.Errorf("--audit-log: %w", err)
 	}
 	s.metrics, s.routes = newMetrics(handler.BytesInFlight), s.newRoutes(handler, tokens)
@@ -85,6 +95,13 @@ func New(options Options, hooks ...sdk.Hook) (_ *Service, err error) {
 		options.Log.Warn("SHADOW MODE: NOTHING IS MASKED OR BLOCKED; the audit log records what would have happened")
 	}
 	return s, nil
+}
+
+func openAuditLog(options Options) (*audit.Log, error) {
+	if options.AuditLog != "" {
+		return audit.Open(options.AuditLog, options.MaxAuditBytes, options.Log)
+	}
+	return audit.To(cmp.Or[io.Writer](options.AuditWriter, os.Stdout), options.Log), nil
 }
 
 func (s *Service) announceRules() {
@@ -97,8 +114,11 @@ func (s *Service) announceRules() {
 	}
 }
 
-// Hooks returns the hooks and the rules, in order, for a door of your own such as an [sdk.Core].
-func (s *Service) Hooks() []sdk.Hook { return slices.Clone(s.hooks) }
+// Core returns a core for a door of your own, with the service's hooks, rules, limits, audit log and metrics.
+func (s *Service) Core() sdk.Core { return s.core }
+
+// Hooks returns the hooks and the rules, in order.
+func (s *Service) Hooks() []sdk.Hook { return slices.Clone(s.core.Hooks) }
 
 func (s *Service) admitsStrangers() bool {
 	return s.options.AllowAnonymous || len(s.options.Tokens) > 0
@@ -123,8 +143,8 @@ func (s *Service) newRoutes(hook http.Handler, tokens auth.Tokens) *echo.Echo {
 		return nil
 	})
 	e.GET("/healthz", func(c echo.Context) error {
-		if s.audit.blocked() {
-			return c.String(http.StatusServiceUnavailable, errBlocked.Error()+"\n")
+		if err := s.health(c.Request().Context()); err != nil {
+			return c.String(http.StatusServiceUnavailable, err.Error()+"\n")
 		}
 		return c.String(http.StatusOK, "ok\n")
 	})
@@ -139,13 +159,27 @@ func (s *Service) newRoutes(hook http.Handler, tokens auth.Tokens) *echo.Echo {
 	return e
 }
 
-// Observe writes a report to the audit log and counts it. The routes call it themselves; a door of your
-// own calls it for each message, and refuses the message if it fails.
+func (s *Service) health(ctx context.Context) error {
+	if s.audit.Blocked() {
+		return audit.ErrBlocked
+	}
+	if r := s.options.Rules; r != nil {
+		if err := r.Check(ctx); err != nil {
+			return err
+		}
+	}
+	if s.options.Health != nil {
+		return s.options.Health(ctx)
+	}
+	return nil
+}
+
+// Observe writes a report to the audit log and counts it. The routes and the service's Core call it themselves.
 func (s *Service) Observe(ctx context.Context, r sdk.Report) error {
-	record := cmp.Or(r.Record, &noRecord)
-	err := s.audit.write(r, record, s.options.Shadow)
+	line := audit.LineOf(r, s.options.Shadow)
+	err := s.audit.Write(&line)
 	if err == nil && r.Reason != "" {
-		s.options.Log.Warn("refused a call", "event", r.Event, "reason", r.Reason, "audit_id", record.AuditID, "shadow", s.options.Shadow)
+		s.options.Log.Warn("refused a call", "event", r.Event, "reason", r.Reason, "audit_id", line.AuditID, "shadow", s.options.Shadow)
 	}
 	if err == nil && s.options.Observe != nil {
 		err = s.options.Observe(ctx, r)
@@ -153,11 +187,9 @@ func (s *Service) Observe(ctx context.Context, r sdk.Report) error {
 	if err != nil {
 		r.Outcome = sdk.Failed
 	}
-	s.metrics.count(r, record)
+	s.metrics.count(r, &line.Record)
 	return err
 }
 
-var noRecord sdk.Record
-
 // Close closes the audit log's file. Run does so itself.
-func (s *Service) Close() error { return s.audit.close() }
+func (s *Service) Close() error { return s.audit.Close() }

@@ -197,7 +197,7 @@ func TestShadowChangesNothingAndRecordsAll(t *testing.T) {
 	if replies != "" {
 		t.Errorf("got %s", replies)
 	}
-	for _, want := range []string{`"outcome":"changed","shadow":true,"hits":{"r.yaml:4":1}`, `"outcome":"denied","shadow":true`, `"outcome":"failed"`} {
+	for _, want := range []string{`"outcome":"changed","shadow":true`, `"hits":{"r.yaml:4":1}`, `"outcome":"denied","shadow":true`, `"outcome":"failed"`} {
 		if !strings.Contains(audit.String(), want) {
 			t.Errorf("no %s in %s", want, &audit)
 		}

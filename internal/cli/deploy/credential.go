@@ -57,7 +57,7 @@ func (r *run) lookUpCredential(ctx context.Context) error {
 		return advise("Deploy never changes a credential. Unset the variable to keep this one, or give --credential a new name.",
 			"%s is not the key of the credential %s", ClientKeyVariable, name)
 	}
-	r.keyHeader, r.key = credential.KeyHeader(), cmp.Or(r.spec.ClientKey, credential.Secret)
+	r.keyHeader, r.keyPrefix, r.key = credential.KeyHeader(), credential.KeyPrefix(), cmp.Or(r.spec.ClientKey, credential.Secret)
 	return nil
 }
 
@@ -103,7 +103,7 @@ const keyPlaceholder = "REPLACE_WITH_" + ClientKeyVariable
 func (r *run) clientConfig() ClientConfig {
 	server := ClientServer{Type: "http", URL: r.result.URL}
 	if r.keyHeader != "" {
-		server.Headers = map[string]string{r.keyHeader: keyPlaceholder}
+		server.Headers = map[string]string{r.keyHeader: r.keyPrefix + keyPlaceholder}
 	}
 	return ClientConfig{Servers: map[string]ClientServer{r.spec.Name: server}}
 }

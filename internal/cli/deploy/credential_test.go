@@ -90,6 +90,19 @@ func TestACredentialFromTheConsole(t *testing.T) {
 	f.deployFails("ERR_UNAUTHORIZED", ClientKeyVariable+" is not the credential's key")
 }
 
+func TestACredentialsPrefixGoesBeforeTheKey(t *testing.T) {
+	f := setUp(t, CodePackage)
+	f.SetQuirks(cloudtest.Quirks{RefuseSignedCalls: true})
+	f.spec.Credential = "agents"
+	for _, c := range [][2]string{{"Bearer", "Bearer "}, {"Bearer ", "Bearer "}, {"sk-", "sk-"}} {
+		prefix, want := c[0], c[1]
+		f.EditCredential("agents", func(c *cloudtest.Credential) { c.CredentialSecret, c.CredentialPublicConfig.Prefix = clientKey, prefix })
+		result := f.deploy()
+		expect.Equal(t, map[string]string{"Authorization": want + keyPlaceholder}, result.Client.Servers["orders"].Headers)
+		expect.Contains(t, expect.Must(paste(t, result, clientKey)), "ORDER-1001")
+	}
+}
+
 func TestWithNoKeyToSendDeploySignsAndSaysSo(t *testing.T) {
 	for name, prepare := range map[string]func(*fixture){
 		"a JWT": func(f *fixture) {

@@ -62,11 +62,11 @@ type run struct {
 	// The MCP server is code, or else is at serverURL. It has a serverToken if it is our function.
 	code                   cloud.Object
 	serverURL, serverToken string
-	// Clients send key in keyHeader. Either is empty if it is not known.
-	keyHeader, key string
-	newCredential  *cloud.Credential
-	hasAffinity    bool
-	result         Result
+	// Clients send key in keyHeader, after keyPrefix. Each is empty if it is not known.
+	keyHeader, keyPrefix, key string
+	newCredential             *cloud.Credential
+	hasAffinity               bool
+	result                    Result
 }
 
 // lookUp finds a name that is taken, or a credential that will not do, before anything has been changed.

@@ -58,7 +58,7 @@ func (r *run) verify(ctx context.Context) error {
 func (r *run) connectAsClient(ctx context.Context) (*session, error) {
 	plain := r.cloud.HTTP.Transport
 	if r.key != "" {
-		return r.connect(ctx, withHeader{plain, r.keyHeader, r.key})
+		return r.connect(ctx, withHeader{plain, r.keyHeader, r.keyPrefix + r.key})
 	}
 	s, refusal := r.connect(ctx, plain)
 	if !turnedAway(refusal) {

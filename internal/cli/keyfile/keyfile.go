@@ -31,6 +31,15 @@ func Path() (string, error) {
 	return filepath.Join(folder, "key"), nil
 }
 
+// VaultPath returns where the guard keeps its vault, unless it is told otherwise.
+func VaultPath() (string, error) {
+	folder, err := Folder()
+	if err != nil {
+		return "", err
+	}
+	return filepath.Join(folder, "vault.db"), nil
+}
+
 // Load reads the kept keys, which are listed newest first, one a line or separated by commas.
 // If there is no file, the error is fs.ErrNotExist.
 func Load() (*maskers.Keys, error) {
@@ -52,7 +61,7 @@ func Load() (*maskers.Keys, error) {
 	}
 	keys, err := maskers.ParseKeys(strings.ReplaceAll(strings.TrimPrefix(string(text), "\ufeff"), "\n", ","))
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w; restore the file, or delete it to give up its tokens", path, err)
+		return nil, fmt.Errorf("%s: %w; restore the file, or delete it to give up its placeholders and tokens", path, err)
 	}
 	return keys, nil
 }

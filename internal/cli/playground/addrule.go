@@ -7,122 +7,133 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mcphook/mcphook/internal/json/jsonscan"
 	"github.com/mcphook/mcphook/internal/policy/rulesfile"
 	"github.com/mcphook/mcphook/internal/policy/trial"
 )
 
-// A selector is an entry of a mask list, without its mask.
-type selector struct {
-	Path string `json:"path,omitempty"`
-	Key  string `json:"key,omitempty"`
-	Find string `json:"find,omitempty"`
-	Word string `json:"word,omitempty"`
-}
-
-// A style is how a file quotes the format's own words, and the author's text.
-type style struct{ word, text func(string) string }
-
-func bare(text string) string   { return text }
-func quoted(text string) string { return string(jsonscan.AppendQuoted(nil, text)) }
-
-var inYAML, inJSON, asNamed = style{bare, quoted}, style{quoted, quoted}, style{bare, bare}
-
-func (s style) member(name, value string) string { return s.word(name) + ": " + value }
-
-func (s selector) in(st style) string {
-	var members []string
-	if s.Path != "" {
-		members = append(members, st.member("path", st.text(s.Path)))
-	}
-	if s.Key != "" {
-		members = append(members, st.member("key", st.text(s.Key)))
-	}
-	if s.Find != "" {
-		members = append(members, st.member("find", st.word(s.Find)))
-	}
-	if s.Word != "" {
-		members = append(members, st.member("find", "{"+st.member("words", "["+st.text(s.Word)+"]")+"}"))
-	}
-	return strings.Join(members, ", ")
-}
-
-// String spells the selector as a rulesfile.Source does.
-func (s selector) String() string { return s.in(asNamed) }
+var errFixFirst = errors.New("fix the error first")
 
 type ruleRequest struct {
-	draft
+	menuRequest
 	Selector selector `json:"selector"`
 	Mask     string   `json:"mask"`
-}
-
-func (r ruleRequest) entry(st style) string {
-	return "{" + r.Selector.in(st) + ", " + st.member("with", st.word(r.Mask)) + "}"
 }
 
 // edited is the rules with a change on Line. The rest is as the author wrote it.
 type edited struct {
 	Rules string `json:"rules"`
 	Line  int    `json:"line"`
+	// Scope says which calls the entry is for, as in "servers and callers". It is empty for all of them.
+	Scope     string `json:"scope,omitempty"`
+	BlockLine int    `json:"blockLine"`
+	// Revealed counts the different values that were hidden and now show, and Places how often they occur.
+	Revealed int `json:"revealed"`
+	Places   int `json:"places"`
 }
 
-// addRule returns rules under which the selector's values get the mask in this call, or says why it cannot.
-func (p playground) addRule(ctx context.Context, r ruleRequest) (edited, error) {
-	file, masked, err := p.try(ctx, r.draft)
+// addRule returns rules under which the subject gets the mask in this call, or says why it cannot.
+func (p *playground) addRule(ctx context.Context, r ruleRequest) (edited, error) {
+	a, before, err := p.try(ctx, r.draft)
 	if err != nil {
-		return edited{}, errors.New("fix the error first")
+		return edited{}, errFixFirst
 	}
-	byHand := fmt.Errorf("add %s yourself, first in a block that applies", r.entry(inYAML))
-	doc, ok := readDocument(r.Rules)
-	if !ok {
-		return edited{}, byHand
-	}
-	if r.Rules, ok = r.edit(doc, file, masked); !ok {
-		return edited{}, byHand
-	}
-	if file, masked, err = p.try(ctx, r.draft); err != nil {
-		return edited{}, fmt.Errorf("the file would not load with it; %w", byHand)
-	}
-	block, entry := r.Selector.atWork(file, masked)
-	if block < 0 {
-		return edited{}, fmt.Errorf("%s would select nothing here", r.entry(inYAML))
-	}
-	return edited{r.Rules, written(file.Blocks[block])[entry].Line}, nil
-}
-
-func (p playground) try(ctx context.Context, d draft) (*rulesfile.File, trial.Masked, error) {
-	a, err := p.attempt(d)
-	if err != nil {
-		return nil, trial.Masked{}, err
-	}
-	masked, err := trial.Mask(ctx, a.policy, a.call, a.sample, false)
-	return a.policy.File, masked, err
-}
-
-// edit changes the mask of the entry that has the selector already. Otherwise it puts a new one where it wins:
-// first in the first mask list that applies, or else in a block of its own.
-func (r ruleRequest) edit(doc document, file *rulesfile.File, masked trial.Masked) (string, bool) {
-	if block, entry := r.Selector.atWork(file, masked); block >= 0 {
-		if rules, ok := doc.setMask(block, entry, doc.style.word(r.Mask)); ok {
-			return rules, true
+	entry := r.Selector.entry(r.Mask, inYAML)
+	failure := fmt.Errorf("add %s yourself, first in a block that applies", entry)
+	for _, r.Rules = range r.edits(a.policy.File, before) {
+		changed, after, err := p.try(ctx, r.draft)
+		if err != nil {
+			continue
+		}
+		switch winner, rival := r.Subject.decidedBy(r.Selector.entry(r.Mask, asNamed), after); {
+		case winner != nil:
+			return r.outcome(changed.policy.File, winner, revealed(before, after)), nil
+		case rival != nil:
+			failure = outranked(a.policy.File, rival)
+		default:
+			failure = fmt.Errorf("%s would not select this value", entry)
 		}
 	}
-	if i := slices.IndexFunc(masked.Blocks, func(b *rulesfile.Block) bool { return b.Mask != nil }); i >= 0 {
-		return doc.prependEntry(slices.Index(file.Blocks, masked.Blocks[i]), r.entry(doc.style))
-	}
-	return doc.appendBlock(r.entry(doc.style))
+	return edited{}, failure
 }
 
-// atWork returns the position of an entry that has this selector and selected something, or -1.
-func (s selector) atWork(file *rulesfile.File, masked trial.Masked) (block, entry int) {
-	for block, b := range file.Blocks {
-		for entry, rule := range written(b) {
-			if masked.Used(rule) && strings.HasPrefix(rule.Text, "{"+s.String()+", with: ") {
-				return block, entry
+// outranked finds the rival in the file as it stands, since an edit that was only tried has moved its line.
+func outranked(file *rulesfile.File, rival *rulesfile.Source) error {
+	for _, rule := range file.Rules() {
+		if rule.Text == rival.Text {
+			return fmt.Errorf("line %d selects this value first; change that line", rule.Line)
+		}
+	}
+	return fmt.Errorf("this is %s, which no rule can change", rival.Text)
+}
+
+func (p *playground) try(ctx context.Context, d draft) (attempt, trial.Masked, error) {
+	a, err := p.attempt(d)
+	if err != nil {
+		return a, trial.Masked{}, err
+	}
+	masked, err := a.mask(ctx)
+	return a, masked, err
+}
+
+// edits returns the ways to write the entry, the best first. An entry that has the selector already is changed.
+// A new mask should hold for every server and caller, and a new keep for as few as it can.
+func (r ruleRequest) edits(file *rulesfile.File, masked trial.Masked) (texts []string) {
+	doc, ok := readDocument(r.Rules)
+	if !ok {
+		return nil
+	}
+	add := func(text string, ok bool) {
+		if ok {
+			texts = append(texts, text)
+		}
+	}
+	entry := r.Selector.entry(r.Mask, doc.style)
+	// putFirst writes the entry into the first mask list of these blocks, or else in a block of its own.
+	putFirst := func(blocks []*rulesfile.Block) {
+		if i := slices.IndexFunc(blocks, func(b *rulesfile.Block) bool { return b.Mask != nil }); i >= 0 {
+			add(doc.prependEntry(slices.Index(file.Blocks, blocks[i]), entry))
+		} else {
+			add(doc.appendBlock(entry))
+		}
+	}
+	for _, b := range masked.Blocks {
+		for i, rule := range written(b) {
+			if masked.Used(rule) && r.Selector.isIn(rule) {
+				add(doc.setMask(slices.Index(file.Blocks, b), i, doc.style.word(r.Mask)))
 			}
 		}
 	}
-	return -1, -1
+	if r.Mask != "keep" {
+		putFirst(slices.DeleteFunc(slices.Clone(masked.Blocks), func(b *rulesfile.Block) bool { return b.Servers != nil || b.Caller != nil }))
+	}
+	putFirst(masked.Blocks)
+	return texts
+}
+
+func (r ruleRequest) outcome(file *rulesfile.File, entry *rulesfile.Source, shown map[string]int) edited {
+	block := file.Blocks[slices.IndexFunc(file.Blocks, func(b *rulesfile.Block) bool { return slices.Contains(written(b), entry) })]
+	e := edited{Rules: r.Rules, Line: entry.Line, Scope: scopeOf(block), BlockLine: block.Source.Line}
+	if r.Mask == "keep" {
+		e.Revealed = len(shown)
+		for _, places := range shown {
+			e.Places += places
+		}
+	}
+	return e
+}
+
+func scopeOf(b *rulesfile.Block) string {
+	var limits []string
+	if b.Servers != nil {
+		limits = append(limits, "servers")
+	}
+	if b.Scoped() {
+		limits = append(limits, "tools")
+	}
+	if b.Caller != nil {
+		limits = append(limits, "callers")
+	}
+	return strings.Join(limits, " and ")
 }
 
 // written returns a block's mask list as the file has it, with {use: builtin} as one entry.

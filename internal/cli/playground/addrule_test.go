@@ -35,8 +35,8 @@ func TestAddRuleKeepsTheRestOfTheFile(t *testing.T) {
 		"one entry in lines": "rules:\n  - mask:\n«      - RULE\n»      «- »use: builtin\n      «  »except:\n      «  »- ip\n    tools: get # why\n",
 
 		"another tool's":   "rules:\n  - {tools: put, mask: [{key: b, with: drop}]}\n  - mask:\n«      - RULE\n»      - {use: builtin}\n",
-		"another server's": "rules:\n  - {server: hr, mask: [{key: b, with: drop}]}\n  - {server: crm, mask: [«RULE, »{key: b, with: drop}]}\n",
-		"another caller's": "rules:\n  - {caller: {X-Role: dpo}, mask: [{path: $, with: keep}]}\n  - {caller: {X-Role: guest}, mask: [«RULE, »{use: builtin}]}\n",
+		"another server's": "rules:\n  - {server: hr, mask: [{key: b, with: drop}]}\n  - {server: crm, mask: [«RULE, »{key: a, with: drop}]}\n",
+		"another caller's": "rules:\n  - {caller: {X-Role: dpo}, mask: [{path: $, with: keep}]}\n  - {caller: {X-Role: guest}, mask: [«RULE, »{key: a, with: keep}]}\n",
 		"none applies":     "rules:\n  - tools: put\n\n    mask: {use: builtin}\n«  - mask:\n      - RULE\n»\n# proof\ntests: {result: a, want: a}\n",
 		"none, unindented": "rules:\n- deny:\n  - a\n«- mask:\n    - RULE\n»audit: {in: none}",
 		"none, in JSON":    `{"rules": [{"deny": "a"}«, {"mask": [JSON]}»]}`,
@@ -50,8 +50,9 @@ func TestAddRuleKeepsTheRestOfTheFile(t *testing.T) {
 		after := added.ReplaceAllString(removed.ReplaceAllString(spell(file), ""), "$1")
 		upToRule, _, _ := strings.Cut(after, "$.a[*]")
 		d := draft{Rules: before, Sample: `{"a": ["x"]}`, Tool: "get", Server: "crm", Headers: map[string]string{"X-Role": "guest"}}
-		got := post[ruleAnswer](t, server.URL+"/rule", ruleRequest{d, selector{Path: "$.a[*]"}, "redact"})
-		expect.Equal(t, edited{after, 1 + strings.Count(upToRule, "\n")}, got.edited, name, got.Message)
+		got := post[ruleAnswer](t, server.URL+"/rule", ruleRequest{menuRequest{d, subject{Text: "x"}}, selector{Path: "$.a[*]"}, "redact"})
+		expect.Equal(t, after, got.Rules, name, got.Message)
+		expect.Equal(t, 1+strings.Count(upToRule, "\n"), got.Line, name)
 	}
 }
 
@@ -61,9 +62,9 @@ func TestAddRuleSaysWhyNot(t *testing.T) {
 		"rules:\n  - mask: [\n": "fix the error",
 		"rules: {deny: a}":      `add {path: "$.a", with: keep} yourself`,
 		"rules:\n  - {tools: b, mask: &m {use: builtin}}\n  - mask: *m": "yourself",
-		someRules: "would select nothing",
+		someRules: "would not select",
 	} {
-		got := post[ruleAnswer](t, server.URL+"/rule", ruleRequest{draft{Rules: rules, Sample: "{}"}, selector{Path: "$.a"}, "keep"})
+		got := post[ruleAnswer](t, server.URL+"/rule", ruleRequest{menuRequest{draft: draft{Rules: rules, Sample: "{}"}}, selector{Path: "$.a"}, "keep"})
 		expect.Contains(t, got.Message, want)
 	}
 }
@@ -84,46 +85,49 @@ func valueOf(t *testing.T, server *httptest.Server, d draft, text string) segmen
 	return segment{}
 }
 
-func TestEveryChoiceDoesWhatItSays(t *testing.T) {
+func TestAnEntryThatCannotWinNamesTheOneThatDoes(t *testing.T) {
+	// The first list is an alias, which a click does not edit.
+	const rules = "rules:\n  - {tools: put, mask: &own [{key: a, with: keep}]}\n  - {server: crm, mask: *own}\n  - mask: {use: builtin}\n"
+	server, d := serve(t, Example()), draft{Rules: rules, Sample: `{"a": "x"}`, Tool: "get"}
+	got := write(t, server, d, "x", selector{Path: "$.a"}, "drop")
+	expect.Equal(t, "line 2 selects this value first; change that line", got.Message)
+}
+
+func TestAClickChangesAValueThatAnEarlierEntryDecides(t *testing.T) {
+	const rules = "rules:\n  - mask:\n      - {path: '$.a[0].n', with: keep}\n      - {path: '$.a[*].n', with: hash}\n"
+	server, d := serve(t, Example()), draft{Rules: rules, Sample: `{"a": [{"n": "x"}, {"n": "y"}]}`}
+	d.Rules = write(t, server, d, "x", selector{Path: "$.a[*].n"}, "drop").Rules
+	expect.Equal(t, `{"a": [{}, {}]}`, shownBy(t, server, d))
+}
+
+func TestAMaskIsForEveryoneAndAKeepForFew(t *testing.T) {
+	const rules = `rules:
+  - server: crm
+    caller: {X-Role: guest}
+    mask: [{key: pay, with: drop}, {key: city, with: keep}]
+  - mask: [{use: builtin}]
+`
 	server := serve(t, Example())
+	d := draft{Rules: rules, Sample: `{"nick":"k6","city":"Ulm","phone":"13812345678"}`, Headers: map[string]string{"X-Role": "guest"}}
 	for _, test := range []struct {
-		sample, value string
-		want          []string
+		value, path, mask string
+		want              edited
 	}{
-		{`{"items": [{"note": "K-6"}]}`, "K-6", []string{"path: $.items[*].note"}},
-		{`{"users":{"13812345678":{"nick":"K-6"}}}`, "K-6", []string{"path: $.users[*].nick"}},
-		{`{"users":{"13812345678":"K-6"}}`, "K-6", []string{"path: $.users[*]"}},
-		{`{"file":{"sha256":"K-6"}}`, "K-6", []string{"path: $.file[*]", "path: $.file.sha256"}},
-		{`{"columns":["sku","nick"],"rows":[["a","K-6"]]}`, "K-6", []string{"key: nick", "path: $.rows[*][1]"}},
-		{`[[1,"K-6"]]`, "K-6", []string{"path: $[*][1]"}},
-		{"sku,nick,city\na,K-6,b\nc,K-7,d\n", "K-6", []string{"key: nick"}},
-		{"| sku | nick |\n|---|---|\n| a | K-6 |\n", "K-6", []string{"key: nick"}},
-		{`{"body": "sku: a\nnick: K-6\n"}`, "K-6", []string{"key: nick", "path: $.body"}},
-		{"sku: a\nphone: 13812345678\n", "13812345678", []string{"key: phone", "find: {words: [13812345678]}"}},
-		{`{"note": "write to li@example.com"}`, "li@example.com", []string{"path: $.note, find: email", "path: $.note", "find: {words: [li@example.com]}"}},
-		{"write to li@example.com", "li@example.com", []string{"find: email", "find: {words: [li@example.com]}"}},
-		{`{"seen":{"li@example.com":1}}`, "li@example.com", []string{"path: $.seen, find: email", "find: {words: [li@example.com]}"}},
+		{"k6", "$.nick", "drop", edited{Line: 5, BlockLine: 5}},
+		{"Ulm", "$.city", "drop", edited{Line: 4, BlockLine: 2, Scope: "servers and callers"}},
+		{"13812345678", "$.phone", "keep", edited{Line: 4, BlockLine: 2, Scope: "servers and callers", Revealed: 1, Places: 1}},
 	} {
-		d := draft{Rules: "rules:\n  - mask: {use: builtin}\n", Sample: test.sample}
-		var got []string
-		for _, c := range valueOf(t, server, d, test.value).Choices {
-			got = append(got, c.Text)
-			for _, mask := range c.Masks {
-				answer := post[ruleAnswer](t, server.URL+"/rule", ruleRequest{d, c.Selector, mask})
-				expect.Equal(t, "", answer.Message, test.sample, c.Text, mask)
-				shown := joined(previewOf(t, server, draft{Rules: answer.Rules, Sample: d.Sample}).Result.Segments)
-				expect.Equal(t, mask == "keep", strings.Contains(shown, test.value), test.sample, c.Text, mask, shown)
-			}
-		}
-		expect.Equal(t, test.want, got, test.sample)
+		got := write(t, server, d, test.value, selector{Path: test.path}, test.mask).edited
+		got.Rules = ""
+		expect.Equal(t, test.want, got, test.value)
 	}
 }
 
 func TestAddedRuleMasksTheValueWhateverItsName(t *testing.T) {
 	server := serve(t, Example())
-	for _, name := range []string{`a`, `备注`, `a.b`, `it's`, `\"`, `\\`, `a\nb`, `# {x}: [y], `, ``, `*`, `😀`, `\u0001`, `a\u00a0b`, `${A}`} {
+	for _, name := range awkwardTexts {
 		d := draft{Rules: someRules, Sample: `[{"` + name + `": "x"}, {"` + name + `": "y"}]`}
-		added := post[ruleAnswer](t, server.URL+"/rule", ruleRequest{d, valueOf(t, server, d, "x").Choices[0].Selector, "redact"})
+		added := write(t, server, d, "x", menuOf(t, server, d, "x").Choices[0].Selector, "hash")
 		d.Rules = added.Rules
 		if got := previewOf(t, server, d); got.Result == nil || got.Result.Changed != 2 {
 			t.Errorf("%s: adding gave %+v, then %+v", name, added, got)

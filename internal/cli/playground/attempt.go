@@ -31,7 +31,7 @@ type attempt struct {
 	sample trial.Sample
 }
 
-func (p playground) attempt(d draft) (a attempt, err error) {
+func (p *playground) attempt(d draft) (a attempt, err error) {
 	if a.policy, err = policy.Load(p.text(d.Rules), p.env); err != nil {
 		return a, err
 	}
@@ -59,6 +59,13 @@ func (p playground) attempt(d draft) (a attempt, err error) {
 
 func (a attempt) mask(ctx context.Context) (trial.Masked, error) {
 	return trial.Mask(ctx, a.policy, a.call, a.sample, true)
+}
+
+// under returns the attempt with other rules.
+func (a attempt) under(blocks []*rulesfile.Block) attempt {
+	a.policy = a.policy.Trial(nil) // a copy
+	a.policy.File.Blocks = blocks
+	return a
 }
 
 // A callForm says which fields the page needs to describe a call to these rules.

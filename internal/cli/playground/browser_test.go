@@ -5,12 +5,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"os/exec"
+	"path/filepath"
 	"strconv"
 	"sync"
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/network"
 	cdppage "github.com/chromedp/cdproto/page"
@@ -19,28 +20,6 @@ import (
 
 	"github.com/mcphook/mcphook/internal/testkit/expect"
 )
-
-func startChromium(t *testing.T) context.Context {
-	t.Helper()
-	path, err := exec.LookPath("chromium")
-	if err != nil {
-		t.Skip("chromium is not on PATH, so the page is not tested")
-	}
-	ctx, cancel := chromedp.NewExecAllocator(context.Background(),
-		chromedp.ExecPath(path), chromedp.StartTimeout(time.Minute),
-		chromedp.Flag("headless", true), chromedp.Flag("disable-gpu", true), chromedp.Flag("disable-quic", true),
-		chromedp.Flag("no-first-run", true), chromedp.Flag("disable-background-networking", true),
-		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-sync", true),
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0),
-	)
-	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewContext(ctx)
-	t.Cleanup(cancel)
-	if err := chromedp.Do(ctx); err != nil {
-		t.Fatal(err)
-	}
-	return ctx
-}
 
 // A tab is the page as a user drives it.
 type tab struct {
@@ -54,9 +33,9 @@ type tab struct {
 }
 
 // open waits for the first result. An uncaught exception fails the test.
-func open(browser context.Context, t *testing.T, url string) *tab {
+func open(chromium context.Context, t *testing.T, url string) *tab {
 	t.Helper()
-	ctx, cancel := chromedp.NewContext(browser)
+	ctx, cancel := chromedp.NewContext(chromium)
 	t.Cleanup(cancel)
 	page := &tab{T: t, ctx: ctx, inFlight: map[network.RequestID]bool{}, dialogs: make(chan struct{}, 8)}
 	expect.OK(page, chromedp.Listen(ctx, func(event any) {
@@ -167,6 +146,18 @@ func (t *tab) choose(value, mask string) {
 	t.Helper()
 	t.click(".value", value)
 	t.click("#masks button", mask)
+}
+
+// downloads clicks Download, and waits for a file with this name and text.
+func (t *tab) downloads(name, want string) {
+	t.Helper()
+	dir := t.TempDir()
+	expect.Must(chromedp.Call(t.ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: browser.SetDownloadBehaviorBehaviorAllow, DownloadPath: dir}))
+	t.click("button", "Download")
+	expect.Eventually(t, "the rules are downloaded", func() bool {
+		saved, _ := os.ReadFile(filepath.Join(dir, name))
+		return string(saved) == want
+	})
 }
 
 func (t *tab) hasRules(want string) {

@@ -83,7 +83,7 @@ func TestArgumentsAsTheToolGetsThem(t *testing.T) {
 	d.Tool, d.Sample, d.Arguments = "search", "Sent to Mei Lin", `{"q":"who is li@example.com","to":"`+token+`"}`
 	expect.Equal(t, &arguments{
 		`{"q":"who is l***@example.com","to":"Mei Lin","tenant":"acme"}`,
-		[]note{{9, "masks $.q"}, {6, "restores any tokens under its paths"}, {6, "sets tenant"}},
+		[]note{{9, "masks $.q"}, {6, "restores any placeholders or tokens under its paths"}, {6, "sets tenant"}},
 	}, previewOf(t, server, d).Arguments)
 	echo := valueOf(t, server, d, "Mei Lin")
 	expect.Equal(t, token, echo.Text)
@@ -102,4 +102,13 @@ func TestOnlyTheListsNamedAtTheStartAreRead(t *testing.T) {
 	for _, list := range []string{"other.txt", filepath.Join(dir, "other.txt"), "missing.txt"} {
 		expect.Contains(t, previewOf(t, server, draft{Rules: rulesFor(list)}).Error.Text, "not read at start-up")
 	}
+}
+
+func TestAPlaceholderGoesBack(t *testing.T) {
+	server := serve(t, Example())
+	d := draft{Rules: "rules: {mask: {use: builtin, with: placeholder}}", Sample: `{"email": "li@example.com"}`}
+	placeholder := valueOf(t, server, d, "li@example.com").Text
+	expect.Contains(t, placeholder, "EMAIL_")
+	d.Sample, d.Arguments = "Sent.", `{"to":"`+placeholder+`"}`
+	expect.Equal(t, `{"to":"li@example.com"}`, previewOf(t, server, d).Arguments.Text)
 }

@@ -10,16 +10,15 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
-	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/emulation"
 	cdppage "github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
+	"github.com/mcphook/mcphook/internal/testkit/chromium"
 	"github.com/mcphook/mcphook/internal/testkit/expect"
 	"github.com/mcphook/mcphook/internal/testkit/sample"
 )
@@ -27,15 +26,17 @@ import (
 var screenshot = flag.String("screenshot", "", "save a picture of the page in this file, as for docs/playground.png")
 
 func TestPage(t *testing.T) {
-	chromium, server := startChromium(t), serve(t, Example())
+	browser, server := chromium.Start(t), serve(t, Example())
 	for name, test := range map[string]func(*tab){
 		"typing": typingUpdatesTheResult, "hover": hoverNamesTheRule, "error": errorIsAtItsLine, "click": clickAddsARule,
 		"keyboard": keyboardAddsARule, "touch": tapOpensTheMenu, "scope": ruleGoesWhereItApplies, "text": textHasValuesToo,
 		"call": callChoosesTheResult, "work": workIsNotLost, "failure": failedTestIsInSight, "indent": enterKeepsTheIndentation,
 		"mistakes": mistakesAreExplained, "HTML": htmlStaysText, "large": largeSampleComesInParts, "dark": followsTheColourScheme,
+		"only": keepShowsOneValue, "wider": widerKeepSaysWhatItShows, "told": scopeIsTold, "words": keptWordHasAMenu,
+		"selection": missedProseGetsARule, "undo": tipLeavesUndoInSight,
 	} {
 		t.Run(name, func(t *testing.T) {
-			tab := open(chromium, t, server.URL)
+			tab := open(browser, t, server.URL)
 			test(tab)
 			tab.mu.Lock()
 			defer tab.mu.Unlock()
@@ -49,7 +50,8 @@ func TestPage(t *testing.T) {
 			}
 		})
 	}
-	t.Run("slow", func(t *testing.T) { slowAnswerIsAwaitedOrIgnored(chromium, t) })
+	t.Run("saved", func(t *testing.T) { savedRulesComeBack(browser, t) })
+	t.Run("slow", func(t *testing.T) { slowAnswerIsAwaitedOrIgnored(browser, t) })
 }
 
 func typingUpdatesTheResult(t *tab) {
@@ -57,7 +59,7 @@ func typingUpdatesTheResult(t *tab) {
 	t.shows("#rules-notes", "EMP-")
 	t.paste("sample", "Ask ")
 	t.do(chromedp.KeyEvent("EMP-123456 now"))
-	t.shows("#result", "Ask *** now")
+	t.shows("#result", "Ask VALUE_HIDDEN now")
 	t.shows("#sample-notes", "plain text")
 	t.paste("rules", "rules:\n  - tools: ask\n    mask: {find: {regexp: now}, with: redact}\ntests: {result: abc, absent: abc}")
 	t.shows("#result", "Ask EMP-123456 now")
@@ -125,8 +127,8 @@ func clickAddsARule(t *tab) {
 	t.click("#masks button", "keep")
 	t.shows("#result", "13812345678")
 	t.hasRules(withRule(`{path: "$.customer.phone", with: keep}`))
-	t.choose("13812345678", "redact")
-	t.hasRules(withRule(`{path: "$.customer.phone", with: redact}`))
+	t.choose("13812345678", "hide")
+	t.hasRules(withRule(`{path: "$.customer.phone", with: hide}`))
 	t.click("#notice button", "Undo")
 	t.hasRules(withRule(`{path: "$.customer.phone", with: keep}`))
 	t.until(`document.execCommand("undo")`)
@@ -145,17 +147,20 @@ func keyboardAddsARule(t *tab) {
 	t.shows("#menu", "path: $.status")
 	t.do(chromedp.KeyEvent(kb.Escape))
 	t.until(`!$("#menu").checkVisibility() && document.activeElement.textContent === "PAID"`)
-	t.do(chromedp.KeyEvent(kb.Enter + strings.Repeat(kb.Tab, 5) + kb.Enter)) // past the selector, keep and two formulas
-	t.shows("#result", `"status": "***"`)
-	t.shows("#tip", "{path: $.status, with: redact}")
+	t.do(chromedp.KeyEvent(kb.Enter))
+	t.shows("#masks", "keep")
+	t.do(chromedp.KeyEvent(strings.Repeat(kb.Tab, 3) + kb.Enter)) // past the selector and keep
+	t.shows("#result", `"status": "VALUE_HIDDEN"`)
+	t.shows("#tip", "{path: $.status, with: hide}")
 	t.do(chromedp.KeyEvent(kb.Escape))
-	t.until(`$("#tip").hidden && document.activeElement.textContent === "***"`)
+	t.until(`$("#tip").hidden && document.activeElement.textContent === "VALUE_HIDDEN"`)
 }
 
 func tapOpensTheMenu(t *tab) {
 	t.do(chromedp.EmulateViewport(390, 800, chromedp.EmulateMobile, chromedp.EmulateTouch))
 	t.do(chromedp.TapXY(t.locate(".value", "张*")))
 	t.shows("#menu", "张三")
+	t.shows("#masks", "keep")
 	t.until(`((box) => box.left >= 0 && box.top >= 0 && box.right <= 390 && box.bottom <= 800)($("#menu").getBoundingClientRect())`)
 	t.hasRules(string(exampleRules))
 	t.do(chromedp.TapXY(t.locate("#masks button", "keep")))
@@ -167,16 +172,18 @@ func ruleGoesWhereItApplies(t *tab) {
 	t.paste("rules", rules+"{use: builtin}\n")
 	t.paste("tool", "get_order")
 	t.paste("sample", `{"users":{"13812345678":{"nick":"k6"}}}`)
-	t.choose("k6", "redact")
-	t.shows("#result", `{"nick":"***"}`)
-	t.hasRules(rules + `[{path: "$.users[*].nick", with: redact}, {use: builtin}]` + "\n")
+	t.choose("k6", "hide")
+	t.shows("#result", `{"nick":"VALUE_HIDDEN"}`)
+	t.hasRules(rules + `[{path: "$.users[*].nick", with: hide}, {use: builtin}]` + "\n")
 }
 
 func textHasValuesToo(t *tab) {
 	t.paste("sample", "sku,nick,phone\nA,k6,13812345678\nB,k7,13900005678\n")
-	t.choose("k6", "redact")
-	t.choose("138****5678", "keep")
-	t.shows("#result", "A,***,13812345678\nB,***,13900005678")
+	t.choose("k6", "hide")
+	t.click(".value", "138****5678")
+	t.click("#menu code", "key: phone")
+	t.click("#masks button", "keep")
+	t.shows("#result", "A,VALUE_HIDDEN,13812345678\nB,VALUE_HIDDEN,13900005678")
 }
 
 func callChoosesTheResult(t *tab) {
@@ -206,13 +213,7 @@ func workIsNotLost(t *tab) {
 	expect.Eventually(t, "the browser asks", func() bool { return len(t.dialogs) == 1 })
 	expect.Must(chromedp.Call(t.ctx, cdppage.HandleJavaScriptDialog, cdppage.HandleJavaScriptDialogParams{Accept: false}))
 
-	dir := t.TempDir()
-	expect.Must(chromedp.Call(t.ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: browser.SetDownloadBehaviorBehaviorAllow, DownloadPath: dir}))
-	t.click("button", "Download")
-	expect.Eventually(t, "the rules are downloaded", func() bool {
-		saved, _ := os.ReadFile(filepath.Join(dir, "rules.yaml"))
-		return string(saved) == withRule(`{path: "$.status", with: drop}`)
-	})
+	t.downloads("rules.yaml", withRule(`{path: "$.status", with: drop}`))
 	t.until(`$("#unsaved").hidden && !(` + wouldAsk + `)`)
 	t.paste("sample", "mine")
 	t.until(wouldAsk + ` && localStorage.length + sessionStorage.length + document.cookie.length === 0`)
@@ -271,7 +272,7 @@ func followsTheColourScheme(t *tab) {
 	}
 }
 
-func slowAnswerIsAwaitedOrIgnored(chromium context.Context, t *testing.T) {
+func slowAnswerIsAwaitedOrIgnored(browser context.Context, t *testing.T) {
 	handler := serve(t, Example()).Config.Handler
 	arrived, answered := make(chan struct{}), make(chan struct{})
 	held, release := context.WithCancel(t.Context())
@@ -287,7 +288,7 @@ func slowAnswerIsAwaitedOrIgnored(chromium context.Context, t *testing.T) {
 	}))
 	defer server.Close()
 	defer release()
-	tab := open(chromium, t, server.URL)
+	tab := open(browser, t, server.URL)
 	x, y := tab.locate(".value", "PAID")
 	tab.paste("sample", "slow")
 	<-arrived

@@ -97,8 +97,8 @@ func TestOnlyItsOwnHostAndOriginAreServed(t *testing.T) {
 
 func TestBadRequests(t *testing.T) {
 	server := serve(t, Example())
-	large := `{"rules":"` + strings.Repeat("x", maxRequestBytes) + `"}`
-	for _, path := range []string{"/preview", "/rule"} {
+	large := `{"rules":"` + strings.Repeat("x", maxDraftBytes+1) + `"}`
+	for _, path := range []string{"/preview", "/menu", "/rule"} {
 		for body, want := range map[string]int{large: 413, "rules=x": 400, `{"rules":1}`: 400, "": 400} {
 			if got := send(t, http.MethodPost, server.URL+path, []byte(body), nil); got.status != want {
 				t.Errorf("%s with %.20q: status %d, want %d", path, body, got.status, want)
@@ -119,11 +119,18 @@ func TestStartTakesRulesAsPeopleSaveThem(t *testing.T) {
 		if err := json.Unmarshal(send(t, http.MethodGet, server.URL+"/start", nil, nil).body, &got); err != nil {
 			t.Fatal(err)
 		}
-		expect.Equal(t, opening{"my.yaml", rules, "<b>"}, got)
+		expect.Equal(t, []string{"my.yaml", rules, "<b>"}, []string{got.Name, got.Rules, got.Sample})
 	}
-	for want, start := range map[string]Start{"not UTF-8": {Rules: rulesfile.Text{Data: []byte("\xb9\xe6")}}, "over 4 MiB": {Sample: make([]byte, maxRequestBytes+1)}} {
+	for want, start := range map[string]Start{"not UTF-8": {Rules: rulesfile.Text{Data: []byte("\xb9\xe6")}}, "over 4 MiB": {Sample: make([]byte, maxDraftBytes+1)}} {
 		if _, err := New(start); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
+}
+
+func TestWhatStartsIsNotTooLargeForThePage(t *testing.T) {
+	const rules = "rules: {deny: '*'}" // a refused call spares the test the masking
+	d := draft{Rules: rules, Tool: "get", Sample: strings.Repeat("\"<\n\t", maxDraftBytes/4)[len(rules):]}
+	server := serve(t, Start{rulesfile.Text{Data: []byte(rules)}, []byte(d.Sample)})
+	expect.Equal(t, 1, previewOf(t, server, d).Refusal.Line)
 }

@@ -1,11 +1,11 @@
 package playground
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"slices"
 
+	"github.com/mcphook/mcphook/internal/policy/restore"
 	"github.com/mcphook/mcphook/internal/policy/rulesfile"
 	"github.com/mcphook/mcphook/internal/policy/trial"
 )
@@ -43,7 +43,7 @@ func errorNote(err error) *note {
 	return &note{Text: err.Error()}
 }
 
-func (p playground) preview(ctx context.Context, request previewRequest) (v preview) {
+func (p *playground) preview(ctx context.Context, request previewRequest) (v preview, _ error) {
 	err := v.runTests(ctx, p.text(request.Rules))
 	var a attempt
 	if err == nil {
@@ -59,7 +59,7 @@ func (p playground) preview(ctx context.Context, request previewRequest) (v prev
 	if err != nil {
 		v.Error = errorNote(err)
 	}
-	return v
+	return v, ctx.Err()
 }
 
 func (v *preview) runTests(ctx context.Context, rules rulesfile.Text) error {
@@ -78,7 +78,6 @@ func (v *preview) runTests(ctx context.Context, rules rulesfile.Text) error {
 }
 
 func (v *preview) mask(ctx context.Context, a attempt, limit int) error {
-	// The text shown comes from the author's rules alone. The survey only says where the other values are.
 	masked, err := a.mask(ctx)
 	if err != nil {
 		return err
@@ -86,11 +85,7 @@ func (v *preview) mask(ctx context.Context, a attempt, limit int) error {
 	for _, rule := range masked.Idle(ctx, a.policy.File) {
 		v.Idle = append(v.Idle, note{rule.Line, rule.Text})
 	}
-	surveyed, columns, err := survey(ctx, a, masked, limit)
-	if err != nil {
-		return err
-	}
-	v.Result = newResult(newDescriber(a.policy.File, masked, columns), a.sample.Form, string(masked.Output), surveyed.Pieces(), limit)
+	v.Result = newResult(newDescriber(a.policy.File, masked), a.sample.Form, string(masked.Output), valuesOf(locateSpared(ctx, a, masked)), limit)
 	return nil
 }
 
@@ -121,9 +116,10 @@ func (v *preview) send(ctx context.Context, a attempt) error {
 			steps = append(steps, note{c.Written.Line, "drops " + c.Path.Pattern()})
 		}
 	}
+	holdsStandIns := restore.HoldsStandIns(a.call.Arguments)
 	for _, b := range a.policy.File.Blocks {
-		if sent.Used(b.Source) && b.Restore != nil && bytes.Contains(a.call.Arguments, []byte("tok1_")) {
-			steps = append(steps, note{b.Source.Line, "restores any tokens under its paths"})
+		if sent.Used(b.Source) && b.Restore != nil && holdsStandIns {
+			steps = append(steps, note{b.Source.Line, "restores any placeholders or tokens under its paths"})
 		}
 		for _, argument := range b.Arguments {
 			if sent.Used(b.Source) {

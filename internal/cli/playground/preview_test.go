@@ -148,8 +148,8 @@ func TestPreviewExplains(t *testing.T) {
   - mask:
       - {path: $.typo, with: redact}
       - {use: builtin, with: redact}
+  - arguments: {auth: "Bearer ${TOKEN}"}
 tests:
-  - {result: {b: x}, want: {b: x}}
   - {name: no x, result: {b: x}, absent: x}
 `
 	server := serve(t, Example())
@@ -157,10 +157,10 @@ tests:
 	got := previewOf(t, server, d)
 	expect.Equal(t, []note{{5, "{path: $.typo, with: redact}"}}, got.Idle)
 	expect.Equal(t, []note{{9, "no x\n" + `absent: "x" is still in {"b":"x"}`}}, got.Failed)
-	expect.Contains(t, got.Warnings[0].Text, "reject_masked")
+	expect.Contains(t, got.Warnings[0].Text, "is plain text")
 	expect.Equal(t, segment{
 		Text: "***", Kind: changed, Path: "$.phone", Before: "13812345678", Rule: &note{6, "{use: builtin, with: redact}"}, Why: "Its name or label says phone",
-		Choices: []choice{{selector{Path: "$.phone"}, "path: $.phone", []string{"keep", "safe_phone", "redact", "token", "hash", "drop"}}},
+		Subject: &subject{Text: "13812345678", At: &position{0, 31, 18, 29}, Path: maskers.Location{{Name: "phone", Index: -1}}, Kind: "phone"},
 	}, valueOf(t, server, d, "13812345678"))
 	d.Tool = ""
 	if got := previewOf(t, server, d); got.Result.Changed != 1 || got.Idle[0].Line != 3 || !strings.Contains(got.Idle[0].Text, "some tools") {

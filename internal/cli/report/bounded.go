@@ -11,6 +11,7 @@ const (
 	maxTools     = 4_000
 	maxCallers   = 40_000 // a caller takes a row for each tool that it uses
 	maxPlaces    = 40_000
+	maxReasons   = 20_000 // a reason takes a row for each tool
 	maxKinds     = 64
 	maxRules     = 10_000
 	maxUsers     = 1_000
@@ -87,16 +88,26 @@ func (k ruleKey) clone() ruleKey {
 }
 func (ruleKey) overflow() ruleKey { return ruleKey{source: others} }
 
+// A fate is what became of the values in a place.
+type fate byte
+
+const (
+	masked     fate = iota // in a result
+	kept                   // in a result, and shown by a keep
+	sent                   // in the arguments
+	unselected             // in a result, where no rule selected them
+)
+
 type placeKey struct {
-	sent        bool
+	fate        fate
 	kind        int // an index of Survey.kinds
 	path, label string
 }
 
 func (k placeKey) clone() placeKey {
-	return placeKey{k.sent, k.kind, strings.Clone(k.path), strings.Clone(k.label)}
+	return placeKey{k.fate, k.kind, strings.Clone(k.path), strings.Clone(k.label)}
 }
-func (k placeKey) overflow() placeKey { return placeKey{k.sent, k.kind, others, ""} }
+func (k placeKey) overflow() placeKey { return placeKey{k.fate, k.kind, others, ""} }
 
 func shorten(name string) string {
 	if len(name) <= maxNameBytes {

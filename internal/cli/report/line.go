@@ -14,11 +14,14 @@ type line struct {
 	event, outcome       string
 	server, tool, method string
 	callID, user         string
+	reason               string
 	shadow               bool
 	restored             int64
+	withheld, oldKey     int64
 	headers, ruleNames   []pair
 	hits                 []hit
-	found                []finding
+	found, kept          []finding
+	unselected           []finding
 }
 
 type pair struct{ name, value string }
@@ -42,7 +45,7 @@ type decoder struct{ failed bool }
 // decode reports whether text is an audit line. What comes before the JSON is ignored, since log
 // collectors put a time or a container's name there.
 func (l *line) decode(text string) bool {
-	*l = line{headers: l.headers[:0], hits: l.hits[:0], ruleNames: l.ruleNames[:0], found: l.found[:0]}
+	*l = line{headers: l.headers[:0], hits: l.hits[:0], ruleNames: l.ruleNames[:0], found: l.found[:0], kept: l.kept[:0], unselected: l.unselected[:0]}
 	var d decoder
 	d.each(text[max(strings.IndexByte(text, '{'), 0):], '{', func(name, value string) { l.set(&d, name, value) })
 	return !d.failed && !l.time.IsZero() && l.outcome != ""
@@ -70,6 +73,12 @@ func (l *line) set(d *decoder, name, value string) {
 		l.shadow = value == "true"
 	case "restored":
 		l.restored = d.count(value)
+	case "reason":
+		l.reason = d.text(value)
+	case "withheld":
+		l.withheld = d.count(value)
+	case "old_key":
+		l.oldKey = d.count(value)
 	case "headers":
 		l.headers = d.appendPairs(l.headers, value)
 	case "hits":
@@ -77,8 +86,17 @@ func (l *line) set(d *decoder, name, value string) {
 	case "rules":
 		l.ruleNames = d.appendPairs(l.ruleNames, value)
 	case "found":
-		d.each(value, '[', func(_, value string) { l.found = append(l.found, d.finding(value)) })
+		l.found = d.appendFindings(l.found, value)
+	case "kept":
+		l.kept = d.appendFindings(l.kept, value)
+	case "unselected":
+		l.unselected = d.appendFindings(l.unselected, value)
 	}
+}
+
+func (d *decoder) appendFindings(findings []finding, list string) []finding {
+	d.each(list, '[', func(_, value string) { findings = append(findings, d.finding(value)) })
+	return findings
 }
 
 func (d *decoder) appendPairs(pairs []pair, object string) []pair {
@@ -150,6 +168,11 @@ func (l *line) nameOf(rule string) string {
 	}
 	return ""
 }
+
+func (l *line) hasFindings() bool { return len(l.found)+len(l.kept) > 0 }
+
+// isDelivered is false if the hook refused the message, or answered it itself.
+func (l *line) isDelivered() bool { return l.shadow || l.outcome == "passed" || l.outcome == "changed" }
 
 // toServer reports whether the line is about a message from the client.
 func (l *line) toServer() bool { return l.event == "REQUEST" || strings.HasPrefix(l.event, "PRE_") }

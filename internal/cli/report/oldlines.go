@@ -1,57 +1,36 @@
 package report
 
 import (
+	"maps"
 	"regexp"
 
 	"github.com/mcphook/mcphook/internal/policy/rulesfile"
 )
 
-// The first release logged only hits, by FILE:LINE. This is what its built-in rules selected on each line.
+// The first release logged only hits, by FILE:LINE. This is the kind that its built-in rules selected on each line.
 var firstBuiltin = map[string]string{
-	"builtin:6": "field: secret", "builtin:7": "field: id", "builtin:8": "field: bank", "builtin:9": "field: phone",
-	"builtin:10": "field: email", "builtin:11": "field: address", "builtin:12": "field: name",
-	"builtin:14": "find: secret", "builtin:15": "find: cn_id", "builtin:16": "find: ssn", "builtin:17": "find: card",
-	"builtin:18": "find: iban", "builtin:19": "find: phone", "builtin:20": "find: email", "builtin:21": "find: cn_address",
-	"builtin:22": "find: ip", "builtin:24": "find: repeated",
+	"builtin:6": "secret", "builtin:7": "id", "builtin:8": "bank", "builtin:9": "phone", "builtin:10": "email", "builtin:11": "address",
+	"builtin:12": "name", "builtin:14": "secret", "builtin:15": "cn_id", "builtin:16": "ssn", "builtin:17": "card", "builtin:18": "iban",
+	"builtin:19": "phone", "builtin:20": "email", "builtin:21": "cn_address", "builtin:22": "ip", "builtin:24": "repeated",
 }
 
-var selector = regexp.MustCompile(`(?:^\{|, )((?:field|find): (\w+))`)
+var selector = regexp.MustCompile(`(?:^\{|, )(?:field|find): (\w+)`)
 
-// oldRules gives the lines of the first release the members that they lack.
-type oldRules map[string]oldRule
-
-type oldRule struct {
-	source string // where the rule is today
-	kind   string // empty if the rule keeps its values
-}
+// oldRules holds the kind that each FILE:LINE stands for in a line that has no findings. It is empty for a rule that keeps.
+type oldRules map[string]string
 
 func newOldRules(file *rulesfile.File) oldRules {
-	rules := oldRules{echoes: {source: echoes}}
+	rules := oldRules{}
 	for _, e := range maskEntries(file) {
-		if e.Source != e.Written || e.Source.File == rulesfile.Builtin().Name {
-			continue
-		}
-		for _, source := range loggedAs(e.Source) {
-			rule := oldRule{source, kindOf(e)}
-			if neighbour, shared := rules[source]; shared && neighbour != rule { // rules on one line share their hits
-				rule.kind = otherKind
+		for _, source := range loggedAs(e.Written) {
+			kind := kindOf(e)
+			if neighbour, shared := rules[source]; shared && neighbour != kind { // rules on one line share their hits
+				kind = otherKind
 			}
-			rules[source] = rule
+			rules[source] = kind
 		}
 	}
-	builtin, err := rulesfile.Builtin().Parse(rulesfile.Offline())
-	if err != nil {
-		panic(err)
-	}
-	today := map[string]oldRule{}
-	for _, e := range maskEntries(builtin) {
-		if match := selector.FindStringSubmatch(e.Source.Text); match != nil {
-			today[match[1]] = oldRule{e.Source.String(), match[2]}
-		}
-	}
-	for source, selects := range firstBuiltin {
-		rules[source] = today[selects]
-	}
+	maps.Copy(rules, firstBuiltin)
 	return rules
 }
 
@@ -67,7 +46,7 @@ func kindOf(e rulesfile.Entry) string {
 		return ""
 	}
 	if match := selector.FindStringSubmatch(e.Source.Text); match != nil {
-		return match[2]
+		return match[1]
 	}
 	return otherKind
 }
@@ -78,13 +57,13 @@ func (l *line) isOld() bool {
 }
 
 func (r oldRules) upgrade(l *line) {
-	for i, h := range l.hits {
-		rule, known := r[withoutFolder(h.rule)]
+	for _, h := range l.hits {
+		kind, known := r[withoutFolder(h.rule)]
 		if !known {
-			rule = oldRule{h.rule, otherKind}
+			kind = otherKind
 		}
-		if l.hits[i].rule = rule.source; rule.kind != "" {
-			l.found = append(l.found, finding{kind: rule.kind, count: h.count})
+		if kind != "" && isWritten(h.rule) {
+			l.found = append(l.found, finding{kind: kind, count: h.count})
 		}
 	}
 }

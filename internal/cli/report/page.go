@@ -27,6 +27,7 @@ func (s *Summary) WriteHTML(w io.Writer) error {
 		"number":  number,
 		"plural":  plural,
 		"percent": percent,
+		"paths":   func(places []Place) head[Place] { return first(places, rowsInPage) },
 	}).ParseFS(pageFiles, "page/*")
 	if err != nil {
 		return err
@@ -39,6 +40,9 @@ type page struct {
 	ByTool, ByArguments, ByCaller chart
 	Cards                         head[card]
 	Quiet                         head[Tool] // tools in which nothing was found
+	ByKeep                        chart
+	Restorers                     head[use]
+	Surveyed, Refused             head[Tool]
 	Revealers                     head[Reveal]
 	ToolsWithData                 int64
 }
@@ -62,16 +66,19 @@ type chart struct {
 
 type chartRow struct {
 	Group, Title, Link string
+	Caller             string // if the row is for one caller of a tool
 	Calls              int64
 	Values             Counts
 }
 
 func (s *Summary) page() page {
-	p := page{Summary: s, Revealers: first(s.Reveals, rowsInPage)}
+	p := page{Summary: s, Revealers: first(s.Reveals, rowsInPage), Restorers: first(s.uses(restoredValues), rowsInPage)}
+	p.Surveyed, p.Refused = first(s.toolsWith(hasUnselected), rowsInPage), first(s.toolsWith(hasRefusals), rowsInPage)
+	p.ByKeep = s.keptChart()
 	var (
-		returned, sent, received []chartRow
-		cards                    []card
-		quiet                    []Tool
+		returned, inArguments, received []chartRow
+		cards                           []card
+		quiet                           []Tool
 	)
 	for _, t := range s.Tools {
 		if t.Places == nil {
@@ -83,8 +90,8 @@ func (s *Summary) page() page {
 			c.ID = fmt.Sprint("tool-", len(cards)+1)
 		}
 		cards = append(cards, c)
-		returned = append(returned, chartRow{t.Server, t.Title(), c.ID, t.Calls, t.Returned})
-		sent = append(sent, chartRow{t.Server, t.Title(), c.ID, t.Calls, t.Sent})
+		returned = append(returned, chartRow{t.Server, t.Title(), c.ID, "", t.Calls, t.Returned})
+		inArguments = append(inArguments, chartRow{t.Server, t.Title(), c.ID, "", t.Calls, t.Sent})
 		if t.WithData > 0 {
 			p.ToolsWithData++
 		}
@@ -92,9 +99,17 @@ func (s *Summary) page() page {
 	for _, c := range s.Callers {
 		received = append(received, chartRow{Title: c.Title(), Calls: c.Calls, Values: c.Returned})
 	}
-	p.ByTool, p.ByArguments, p.ByCaller = newChart("Tool", s.Returned, returned), newChart("Tool", s.Sent, sent), newChart("Caller", s.Returned, received)
+	p.ByTool, p.ByArguments, p.ByCaller = newChart("Tool", s.Returned, returned), newChart("Tool", s.Sent, inArguments), newChart("Caller", s.Returned, received)
 	p.Cards, p.Quiet = first(cards, rowsInPage), first(quiet, rowsInPage)
 	return p
+}
+
+func (s *Summary) keptChart() chart {
+	var rows []chartRow
+	for _, u := range s.uses(keptValues) {
+		rows = append(rows, chartRow{Group: u.Tool.Server, Title: u.Tool.Title(), Caller: u.Name, Calls: u.Calls, Values: u.Kept})
+	}
+	return newChart("Caller and tool", s.Kept, rows)
 }
 
 func newChart(heading string, totals Counts, rows []chartRow) chart {

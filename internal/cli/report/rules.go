@@ -10,8 +10,8 @@ import (
 	"github.com/mcphook/mcphook/internal/policy/rulesfile"
 )
 
-// echoes is where a log counts restored values that a tool repeated. It is no rule.
-const echoes = "restore:0"
+// isWritten is false for hits that no line of a file stands behind, such as the echoes of restored values under restore:0.
+func isWritten(source string) bool { return !strings.HasSuffix(source, ":0") }
 
 // ruleTally counts hits by the rule's FILE:LINE and name.
 type ruleTally struct {
@@ -22,10 +22,23 @@ type ruleTally struct {
 
 func (r *ruleTally) add(l *line) {
 	for _, h := range l.hits {
-		if h.rule != echoes {
-			*r.hits.row(ruleKey{withoutFolder(h.rule), shorten(l.nameOf(h.rule)), l.toServer()}, &r.rows, true) += h.count
+		if isWritten(h.rule) {
+			*r.hits.row(keyOf(withoutFolder(h.rule), shorten(l.nameOf(h.rule)), l.toServer()), &r.rows, true) += h.count
 		}
 	}
+}
+
+var builtin, guardsBuiltin = rulesfile.Builtin().Name, rulesfile.Placeholders().Name
+
+// keyOf takes the built-in rules as one. Most of them never fire for any one user, and their lines move with each release.
+func keyOf(source, name string, sent bool) ruleKey {
+	if file, _, _ := strings.Cut(source, ":"); file != builtin && file != guardsBuiltin {
+		return ruleKey{source, name, sent}
+	}
+	if strings.HasPrefix(name, builtin+" ") {
+		name = ""
+	}
+	return ruleKey{builtin, name, sent}
 }
 
 // withoutFolder shortens FILE:LINE, since a log is seldom read where it was written.
@@ -35,7 +48,7 @@ func withoutFolder(source string) string {
 
 // loggedAs lists what a log may have as a rule's FILE:LINE. A packaged hook has the file under another name.
 func loggedAs(rule *rulesfile.Source) []string {
-	if rule.File == rulesfile.Builtin().Name || rule.File == rulesfile.Reversible().Name {
+	if rule.File == builtin || rule.File == rulesfile.Reversible().Name {
 		return []string{rule.String()}
 	}
 	return []string{withoutFolder(rule.String()), bundle.RulesName + ":" + strconv.Itoa(rule.Line)}
@@ -64,11 +77,11 @@ func newRuleIndex(file *rulesfile.File) ruleIndex {
 
 func (index ruleIndex) add(logged, written *rulesfile.Source, sent bool) {
 	var keys []ruleKey
-	if logged.Name != "" {
-		keys = append(keys, ruleKey{"", logged.Name, sent})
-	}
 	for _, source := range loggedAs(logged) {
-		keys = append(keys, ruleKey{source, logged.Name, sent}, ruleKey{source, "", sent})
+		k := keyOf(source, logged.Name, sent)
+		if keys = append(keys, k, ruleKey{k.source, "", sent}); k.name != "" {
+			keys = append(keys, ruleKey{"", k.name, sent})
+		}
 	}
 	for _, k := range keys {
 		if !slices.Contains(index[k], written) {
@@ -87,7 +100,12 @@ func (index ruleIndex) find(k ruleKey) []*rulesfile.Source {
 
 // summary returns the file's rules in order, and the hits of rules that the file does not have.
 func (r *ruleTally) summary() (rules, unknown []Rule) {
-	index, hits := newRuleIndex(r.file), map[*rulesfile.Source]int64{}
+	index, written := newRuleIndex(r.file), r.file.Rules()
+	if r.file.Name == builtin {
+		all := []*rulesfile.Source{{File: builtin, Text: "the built-in rules"}}
+		index, written = ruleIndex{{builtin, "", false}: all, {builtin, "", true}: all}, all
+	}
+	hits := map[*rulesfile.Source]int64{}
 	for k, count := range r.hits {
 		found := index.find(k)
 		for _, rule := range found {
@@ -97,8 +115,8 @@ func (r *ruleTally) summary() (rules, unknown []Rule) {
 			unknown = append(unknown, Rule{Source: k.source, Name: k.name, Hits: *count})
 		}
 	}
-	for _, rule := range r.file.Rules() {
-		rules = append(rules, Rule{withoutFolder(rule.String()), rule.Name, rule.Text, hits[rule]})
+	for _, rule := range written {
+		rules = append(rules, Rule{keyOf(withoutFolder(rule.String()), "", false).source, rule.Name, rule.Text, hits[rule]})
 	}
 	slices.SortFunc(unknown, func(a, b Rule) int {
 		return cmp.Or(cmp.Compare(b.Hits, a.Hits), cmp.Compare(a.Source, b.Source), cmp.Compare(a.Name, b.Name))

@@ -29,7 +29,10 @@ type Totals struct {
 	Malformed    int64     `json:"malformed"`
 	Damaged      int64     `json:"damaged_lines"`
 	FirstDamaged string    `json:"first_damaged,omitempty"`
-	Overflowed   bool      `json:"overflowed"` // some names were counted together as (others)
+	// OldKey counts the values that only a key other than the current one could open.
+	OldKey         int64     `json:"old_key"`
+	OldKeyLastUsed time.Time `json:"old_key_last_used,omitzero"`
+	Overflowed     bool      `json:"overflowed"` // some names were counted together as (others)
 }
 
 // Traffic is what went through one tool, to one caller, or in all.
@@ -39,9 +42,19 @@ type Traffic struct {
 	Denied   int64  `json:"denied"`
 	Failed   int64  `json:"failed"`
 	Restored int64  `json:"restored"`
+	Withheld int64  `json:"withheld"`
 	Returned Counts `json:"returned,omitempty"`
+	// Of the returned values, the client saw those that a keep let through, and those that only shadow mode did.
+	Kept     Counts `json:"kept,omitempty"`
+	Shadowed int64  `json:"shadowed"`
 	Sent     Counts `json:"sent,omitempty"`
 }
+
+// Unmasked counts the returned values that the client got as they were.
+func (t Traffic) Unmasked() int64 { return t.Kept.Total() + t.Shadowed }
+
+// Masked counts the other returned values.
+func (t Traffic) Masked() int64 { return t.Returned.Total() - t.Unmasked() }
 
 // Tool is a tool, or another method of a server.
 type Tool struct {
@@ -49,14 +62,18 @@ type Tool struct {
 	Method string `json:"method,omitempty"` // empty for tools/call
 	Name   string `json:"tool"`
 	Traffic
-	Places  []Place  `json:"places,omitempty"`
-	Callers []Caller `json:"callers,omitempty"`
+	Places []Place `json:"places,omitempty"`
+	// Unselected are the places in results that no rule selected. Only shadow mode records them.
+	Unselected []Place  `json:"unselected,omitempty"`
+	Reasons    Counts   `json:"reasons,omitempty"` // why calls were denied or failed
+	Callers    []Caller `json:"callers,omitempty"`
 }
 
 // Place is where values of one kind were found.
 type Place struct {
 	Sent   bool   `json:"sent,omitempty"` // in the arguments, and not in the result
-	Kind   string `json:"kind"`
+	Kept   bool   `json:"kept,omitempty"` // shown by a keep
+	Kind   string `json:"kind,omitempty"`
 	Path   string `json:"path"`
 	Label  string `json:"label,omitempty"`
 	Values int64  `json:"values"`
@@ -83,31 +100,17 @@ type Reveal struct {
 	Values int64  `json:"values"`
 }
 
-// Counts are numbers by name, such as values by kind.
-type Counts map[string]int64
-
-// Total is the sum of the counts.
-func (c Counts) Total() (total int64) {
-	for _, n := range c {
-		total += n
-	}
-	return total
-}
-
-// Names lists the names, largest count first.
-func (c Counts) Names() []string {
-	return slices.SortedFunc(maps.Keys(c), func(a, b string) int { return cmp.Or(cmp.Compare(c[b], c[a]), cmp.Compare(a, b)) })
-}
-
 // Summary returns the report on the logs read so far.
 func (s *Survey) Summary() *Summary {
 	sum := &Summary{Totals: s.totals}
-	sum.Overflowed = s.toolRows.exceeded || s.callerRows.exceeded || s.placeRows.exceeded || s.userRows.exceeded || s.rules.rows.exceeded
+	sum.Overflowed = slices.ContainsFunc(
+		[]budget{s.toolRows, s.callerRows, s.userRows, s.placeRows, s.unselectedRows, s.reasonRows, s.rules.rows},
+		func(b budget) bool { return b.exceeded })
 	sum.Rules, sum.UnknownRules = s.rules.summary()
 	callers := map[string]Traffic{}
 	for k, t := range s.tools {
 		tool := s.tool(k, t)
-		if tool.Method != "" && tool.Places == nil && tool.Denied+tool.Failed == 0 {
+		if tool.Method != "" && len(t.places)+len(t.reasons)+int(t.withheld) == 0 {
 			continue // pings, listings and the like would only swell the number of calls
 		}
 		sum.Tools = append(sum.Tools, tool)
@@ -135,43 +138,50 @@ func (s *Survey) tool(k toolKey, t *toolTally) Tool {
 		tool.Callers = append(tool.Callers, Caller{string(name), s.traffic(c)})
 	}
 	sortCallers(tool.Callers)
-	for p, values := range t.places {
-		tool.Places = append(tool.Places, Place{p.sent, s.kinds[p.kind], p.path, p.label, *values})
+	for k, values := range t.places {
+		place := Place{Sent: k.fate == sent, Kept: k.fate == kept, Path: k.path, Label: k.label, Values: *values}
+		if k.fate == unselected {
+			tool.Unselected = append(tool.Unselected, place)
+		} else {
+			place.Kind = s.kinds[k.kind]
+			tool.Places = append(tool.Places, place)
+		}
 	}
 	slices.SortFunc(tool.Places, func(a, b Place) int {
-		return cmp.Or(cmp.Compare(b.Values, a.Values), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Path, b.Path),
-			cmp.Compare(a.Label, b.Label), cmp.Compare(a.Side(), b.Side()))
+		return cmp.Or(cmp.Compare(b.Values, a.Values), cmp.Compare(a.Kind, b.Kind), a.compare(b), cmp.Compare(a.Side(), b.Side()))
 	})
+	slices.SortFunc(tool.Unselected, Place.compare)
+	for reason, calls := range t.reasons {
+		tool.Reasons = tool.Reasons.plus(Counts{cmp.Or(string(reason), notRecorded): *calls})
+	}
 	return tool
 }
 
+func (p Place) compare(q Place) int {
+	return cmp.Or(cmp.Compare(p.Path, q.Path), cmp.Compare(p.Label, q.Label))
+}
+
 func (s *Survey) traffic(t *tally) Traffic {
-	named := func(byKind []int64) Counts {
-		counts := Counts{}
-		for kind, n := range byKind {
+	named := func(f fate) (counts Counts) {
+		for kind, n := range t.values[f] {
 			if n > 0 {
-				counts[s.kinds[kind]] = n
+				counts = counts.plus(Counts{s.kinds[kind]: n})
 			}
 		}
 		return counts
 	}
-	return Traffic{t.calls(), t.withData, t.denied, t.failed, t.restored, named(t.returned), named(t.sent)}
+	return Traffic{
+		Calls: t.calls(), WithData: t.withData, Denied: t.denied, Failed: t.failed, Restored: t.restored, Withheld: t.withheld,
+		Returned: named(masked).plus(named(kept)), Kept: named(kept), Shadowed: t.shadowed, Sent: named(sent),
+	}
 }
 
 // plus may change t's maps, and never shares u's.
 func (t Traffic) plus(u Traffic) Traffic {
-	add := func(to, from Counts) Counts {
-		if to == nil {
-			return maps.Clone(from)
-		}
-		for kind, n := range from {
-			to[kind] += n
-		}
-		return to
-	}
 	return Traffic{
-		t.Calls + u.Calls, t.WithData + u.WithData, t.Denied + u.Denied, t.Failed + u.Failed, t.Restored + u.Restored,
-		add(t.Returned, u.Returned), add(t.Sent, u.Sent),
+		Calls: t.Calls + u.Calls, WithData: t.WithData + u.WithData, Denied: t.Denied + u.Denied, Failed: t.Failed + u.Failed,
+		Restored: t.Restored + u.Restored, Withheld: t.Withheld + u.Withheld,
+		Returned: t.Returned.plus(u.Returned), Kept: t.Kept.plus(u.Kept), Shadowed: t.Shadowed + u.Shadowed, Sent: t.Sent.plus(u.Sent),
 	}
 }
 

@@ -23,7 +23,8 @@ type Survey struct {
 	rules   ruleTally
 	old     oldRules
 
-	toolRows, callerRows, placeRows, userRows budget
+	toolRows, callerRows, userRows        budget
+	placeRows, unselectedRows, reasonRows budget
 
 	reader *bufio.Reader
 	caller []byte
@@ -32,14 +33,16 @@ type Survey struct {
 // New returns an empty survey of logs that were written under these rules.
 func New(rules *rulesfile.File) *Survey {
 	return &Survey{
-		kinds:      []string{otherKind},
-		rules:      ruleTally{file: rules, rows: budget{limit: maxRules}},
-		old:        newOldRules(rules),
-		toolRows:   budget{limit: maxTools},
-		callerRows: budget{limit: maxCallers},
-		placeRows:  budget{limit: maxPlaces},
-		userRows:   budget{limit: maxUsers},
-		reader:     bufio.NewReaderSize(nil, maxLineBytes),
+		kinds:          []string{otherKind},
+		rules:          ruleTally{file: rules, rows: budget{limit: maxRules}},
+		old:            newOldRules(rules),
+		toolRows:       budget{limit: maxTools},
+		callerRows:     budget{limit: maxCallers},
+		placeRows:      budget{limit: maxPlaces},
+		unselectedRows: budget{limit: maxPlaces},
+		reasonRows:     budget{limit: maxReasons},
+		userRows:       budget{limit: maxUsers},
+		reader:         bufio.NewReaderSize(nil, maxLineBytes),
 	}
 }
 
@@ -47,6 +50,7 @@ type toolTally struct {
 	tally
 	callers table[nameKey, tally]
 	places  table[placeKey, int64]
+	reasons table[nameKey, int64]
 }
 
 // A tally counts the lines of one tool, or of one caller of it.
@@ -55,7 +59,9 @@ type tally struct {
 	withData       int64
 	denied, failed int64
 	restored       int64
-	returned, sent []int64 // by index of Survey.kinds
+	withheld       int64
+	shadowed       int64
+	values         [unselected][]int64 // by fate, and by index of Survey.kinds
 }
 
 // calls needs no table of calls in flight. A hook may be registered for either event or both, so
@@ -69,6 +75,9 @@ func (s *Survey) add(l *line) {
 		reveal.Times++
 		reveal.Values += l.restored
 		return
+	}
+	if !l.isDelivered() {
+		l.kept = l.kept[:0] // the client got an error in their place
 	}
 	if l.isOld() {
 		if s.old.upgrade(l); len(l.found) > 0 {
@@ -85,17 +94,31 @@ func (s *Survey) add(l *line) {
 	case "PRE_CALL_TOOL", "POST_CALL_TOOL":
 		l.method = ""
 	}
-	hasFindings := len(l.found) > 0
+	hasFindings := l.hasFindings()
 	tool := s.tools.row(toolKey{shorten(l.server), shorten(l.method), shorten(l.tool)}, &s.toolRows, hasFindings)
 	caller := tool.callers.row(s.callerOf(l), &s.callerRows, hasFindings)
 	tool.addCall(l)
 	caller.addCall(l)
-	sent := l.toServer()
-	for _, f := range l.found {
+	if l.outcome == "denied" || l.outcome == "failed" {
+		*tool.reasons.row(nameKey(shorten(l.reason)), &s.reasonRows, true)++
+	}
+	if l.toServer() {
+		s.addValues(l, sent, l.found, tool, caller)
+		return
+	}
+	s.addValues(l, masked, l.found, tool, caller)
+	s.addValues(l, kept, l.kept, tool, caller)
+	for _, f := range l.unselected {
+		*tool.places.row(placeKey{unselected, 0, shorten(f.path), shorten(f.label)}, &s.unselectedRows, true) += f.count
+	}
+}
+
+func (s *Survey) addValues(l *line, as fate, findings []finding, tool *toolTally, caller *tally) {
+	for _, f := range findings {
 		kind := s.kindIndex(f.kind)
-		tool.addValues(sent, kind, f.count)
-		caller.addValues(sent, kind, f.count)
-		*tool.places.row(placeKey{sent, kind, shorten(f.path), shorten(f.label)}, &s.placeRows, true) += f.count
+		tool.addValues(l, as, kind, f.count)
+		caller.addValues(l, as, kind, f.count)
+		*tool.places.row(placeKey{as, kind, shorten(f.path), shorten(f.label)}, &s.placeRows, true) += f.count
 	}
 }
 
@@ -109,6 +132,9 @@ func (t *Totals) add(l *line) {
 	if l.shadow {
 		t.ShadowLines++
 	}
+	if t.OldKey += l.oldKey; l.oldKey > 0 && l.time.After(t.OldKeyLastUsed) {
+		t.OldKeyLastUsed = l.time
+	}
 	if l.outcome == "malformed" {
 		t.Malformed++
 	}
@@ -119,7 +145,7 @@ func (t *tally) addCall(l *line) {
 		t.opened++
 	}
 	// A request that is refused or answered by the hook has no second line, unless that was only recorded.
-	if goesOn := l.shadow || l.outcome == "passed" || l.outcome == "changed"; !l.toServer() || !goesOn {
+	if !l.toServer() || !l.isDelivered() {
 		t.closed++
 	}
 	switch l.outcome {
@@ -128,17 +154,21 @@ func (t *tally) addCall(l *line) {
 	case "failed":
 		t.failed++
 	}
-	if len(l.found) > 0 && !l.toServer() {
+	if l.hasFindings() && !l.toServer() {
 		t.withData++
 	}
-	t.restored += l.restored
+	// In shadow mode the tool got the call, and the client the result, as they were.
+	if l.isDelivered() && !l.shadow {
+		t.restored += l.restored
+		t.withheld += l.withheld
+	}
 }
 
-func (t *tally) addValues(sent bool, kind int, count int64) {
-	byKind := &t.returned
-	if sent {
-		byKind = &t.sent
+func (t *tally) addValues(l *line, f fate, kind int, count int64) {
+	if l.shadow && f == masked {
+		t.shadowed += count
 	}
+	byKind := &t.values[f]
 	for len(*byKind) <= kind {
 		*byKind = append(*byKind, 0)
 	}

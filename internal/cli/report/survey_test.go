@@ -22,7 +22,7 @@ func TestWhatWhereAndToWhom(t *testing.T) {
 		{Kind: "other", Path: "$.rows[*].salary", Values: 2},
 		{Kind: "name", Path: "$.note", Label: "Contact", Values: 1},
 	}, query.Places)
-	expect.Equal(t, Caller{"X-User=li", Traffic{Calls: 1, WithData: 1, Restored: 1, Returned: Counts{"phone": 3}, Sent: Counts{}}}, query.Callers[1])
+	expect.Equal(t, Caller{"X-User=li", Traffic{Calls: 1, WithData: 1, Restored: 1, Returned: Counts{"phone": 3}}}, query.Callers[1])
 	expect.Equal(t, []Place{{Sent: true, Kind: "email", Path: "$.q", Values: 1}}, sum.Tools[1].Places)
 	expect.Equal(t, []Reveal{{"dpo", 1, 4}}, sum.Reveals)
 	expect.Equal(t, nil, sum.Notes())

@@ -3,10 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
-	"slices"
 	"strings"
-
-	"github.com/rivo/uniseg"
 
 	"github.com/mcphook/mcphook/internal/text/visible"
 )
@@ -14,7 +11,7 @@ import (
 const (
 	rowsInTable   = 30
 	placesInTable = 10 // of each tool
-	widestPadding = 48 // one long name should not push every row off the screen
+	pathsInTable  = 50 // that no rule selected, of each tool
 )
 
 // WriteTable writes the summary for a terminal.
@@ -22,10 +19,14 @@ func (s *Summary) WriteTable(w io.Writer) error {
 	var out strings.Builder
 	fmt.Fprintf(&out, "%s, %s. %s returned personal data: %s.\n",
 		plural(s.Calls, "call"), s.Period(), number(s.WithData), plural(s.Returned.Total(), "value"))
+	fmt.Fprintf(&out, "Clients got %s of them masked and %s unmasked. Tools got %s.\n", number(s.Masked()), number(s.Unmasked()), plural(s.Restored, "restored value"))
 	for _, note := range s.Notes() {
 		fmt.Fprintln(&out, "Note:", visible.Text(note))
 	}
-	for _, g := range []grid{s.toolGrid(), s.placeGrid(), s.callerGrid(), s.revealGrid(), ruleGrid("Rules that fired", s.FiredRules()), ruleGrid("Rules that never fired", s.IdleRules())} {
+	for _, g := range []grid{
+		s.toolGrid(), s.keptGrid(), s.placeGrid(), s.callerGrid(), s.restoredGrid(), s.unselectedGrid(), s.refusalGrid(), s.revealGrid(),
+		ruleGrid("Rules that fired", s.FiredRules()), ruleGrid("Rules that never fired", s.IdleRules()),
+	} {
 		g.write(&out)
 	}
 	if len(s.IdleRules()) == 0 {
@@ -53,7 +54,7 @@ func (t Traffic) values() string {
 }
 
 func (s *Summary) placeGrid() grid {
-	tools := first(slices.DeleteFunc(slices.Clone(s.Tools), func(t Tool) bool { return t.Places == nil }), rowsInTable)
+	tools := first(s.toolsWith(func(t Tool) bool { return t.Places != nil }), rowsInTable)
 	g := grid{title: "Where", columns: []string{"SERVER", "TOOL", "IN", "KIND", "#VALUES", "PATH"}, more: tools.More}
 	for _, t := range tools.Items {
 		places := first(t.Places, placesInTable)
@@ -71,30 +72,53 @@ func (s *Summary) callerGrid() grid {
 	if !s.KnowsCallers() {
 		return grid{}
 	}
-	type use struct {
-		Caller
-		tool *Tool
+	return useGrid("To whom", s.uses(func(t Traffic) int64 { return t.Returned.Total() + t.Sent.Total() }), Traffic.values)
+}
+
+func (s *Summary) keptGrid() grid {
+	return useGrid("Who got what unmasked, by a keep", s.uses(keptValues), func(t Traffic) string { return t.Kept.String() })
+}
+
+func (s *Summary) restoredGrid() grid {
+	return useGrid("Real values that tools got back", s.uses(restoredValues), func(t Traffic) string { return number(t.Restored) })
+}
+
+func useGrid(title string, uses []use, values func(Traffic) string) grid {
+	shown := first(uses, rowsInTable)
+	g := grid{title: title, columns: []string{"CALLER", "SERVER", "TOOL", "#CALLS", "VALUES"}, more: shown.More}
+	for _, u := range shown.Items {
+		g.add(u.Title(), u.Tool.Server, u.Tool.Title(), number(u.Calls), values(u.Traffic))
 	}
-	var uses []use
-	for i := range s.Tools {
-		for _, c := range s.Tools[i].Callers {
-			if len(c.Returned)+len(c.Sent) > 0 {
-				uses = append(uses, use{c, &s.Tools[i]})
-			}
+	return g
+}
+
+func (s *Summary) unselectedGrid() grid {
+	tools := first(s.toolsWith(hasUnselected), rowsInTable)
+	g := grid{title: "What no rule selected", columns: []string{"SERVER", "TOOL", "#VALUES", "PATH"}, more: tools.More}
+	for _, t := range tools.Items {
+		places := first(t.Unselected, pathsInTable)
+		for _, p := range places.Items {
+			g.add(t.Server, t.Title(), number(p.Values), p.Title())
+		}
+		if places.More != "" {
+			g.add(t.Server, t.Title(), "", places.More)
 		}
 	}
-	slices.SortStableFunc(uses, func(a, b use) int { return a.rank(b.Traffic) })
-	shown := first(uses, rowsInTable)
-	g := grid{title: "To whom", columns: []string{"CALLER", "SERVER", "TOOL", "#CALLS", "VALUES"}, more: shown.More}
-	for _, u := range shown.Items {
-		g.add(u.Title(), u.tool.Server, u.tool.Title(), number(u.Calls), u.values())
+	return g
+}
+
+func (s *Summary) refusalGrid() grid {
+	tools := first(s.toolsWith(hasRefusals), rowsInTable)
+	g := grid{title: "Why calls were denied or failed", columns: []string{"SERVER", "TOOL", "REASONS"}, more: tools.More}
+	for _, t := range tools.Items {
+		g.add(t.Server, t.Title(), t.Reasons.String())
 	}
 	return g
 }
 
 func (s *Summary) revealGrid() grid {
 	reveals := first(s.Reveals, rowsInTable)
-	g := grid{title: "Tokens revealed", columns: []string{"USER", "#TIMES", "#VALUES"}, more: reveals.More}
+	g := grid{title: "Values revealed", columns: []string{"USER", "#TIMES", "#VALUES"}, more: reveals.More}
 	for _, r := range reveals.Items {
 		g.add(r.User, number(r.Times), number(r.Values))
 	}
@@ -107,49 +131,4 @@ func ruleGrid(title string, rules []Rule) grid {
 		g.add(r.Source, number(r.Hits), r.Name, r.Text)
 	}
 	return g
-}
-
-// A grid lines up its columns by their width on screen, where a Chinese character takes two cells.
-type grid struct {
-	title   string
-	columns []string // one that starts with # holds numbers
-	rows    [][]string
-	more    string
-}
-
-func (g *grid) add(cells ...string) {
-	for i, cell := range cells {
-		cells[i] = visible.Text(cell)
-	}
-	g.rows = append(g.rows, cells)
-}
-
-func (g *grid) write(w io.Writer) {
-	if g.rows == nil {
-		return
-	}
-	heading, numeric := make([]string, len(g.columns)), make([]bool, len(g.columns))
-	for i, column := range g.columns {
-		heading[i], numeric[i] = strings.CutPrefix(column, "#")
-	}
-	rows := append([][]string{heading}, g.rows...)
-	widths := make([]int, len(heading))
-	for _, row := range rows {
-		for i, cell := range row {
-			widths[i] = max(widths[i], min(uniseg.StringWidth(cell), widestPadding))
-		}
-	}
-	fmt.Fprintf(w, "\n%s\n", g.title)
-	for _, row := range rows {
-		for i, cell := range row {
-			padding := strings.Repeat(" ", max(widths[i]-uniseg.StringWidth(cell), 0))
-			if row[i] = cell + padding; numeric[i] {
-				row[i] = padding + cell
-			}
-		}
-		fmt.Fprintln(w, strings.TrimRight("  "+strings.Join(row, "  "), " "))
-	}
-	if g.more != "" {
-		fmt.Fprintln(w, " ", g.more)
-	}
 }

@@ -10,41 +10,68 @@ import (
 
 // What the table and the page both say.
 
+const (
+	notRecorded = "(not recorded)"
+	timeLayout  = "2006-01-02 15:04"
+)
+
 // Title names the tool, or the method and its prompt.
 func (t Tool) Title() string { return cmp.Or(strings.TrimSpace(t.Method+" "+t.Name), "(unnamed)") }
 
 // Title names the caller.
-func (c Caller) Title() string { return cmp.Or(c.Name, "(not recorded)") }
+func (c Caller) Title() string { return cmp.Or(c.Name, notRecorded) }
 
 // Title gives the path, and the label under which the value stood in text.
 func (p Place) Title() string {
 	if p.Label != "" {
 		return fmt.Sprintf("%s under “%s”", p.Path, p.Label)
 	}
-	return cmp.Or(p.Path, "(not recorded)")
+	return cmp.Or(p.Path, notRecorded)
 }
 
-// Side says which half of the call the place is in.
+// Side says which half of the call the place is in, and whether a keep showed it.
 func (p Place) Side() string {
-	if p.Sent {
+	switch {
+	case p.Sent:
 		return "arguments"
+	case p.Kept:
+		return "result, kept"
 	}
 	return "result"
 }
 
-// String lists the counts, as in "phone 1,200, email 3".
-func (c Counts) String() string {
-	names := c.Names()
-	for i, name := range names {
-		names[i] = name + " " + number(c[name])
-	}
-	return strings.Join(names, ", ")
+// A use is one caller's traffic through one tool.
+type use struct {
+	Caller
+	Tool *Tool
 }
+
+// uses returns those in which count finds something, with the most first.
+func (s *Summary) uses(count func(Traffic) int64) (uses []use) {
+	for i := range s.Tools {
+		for _, c := range s.Tools[i].Callers {
+			if count(c.Traffic) > 0 {
+				uses = append(uses, use{c, &s.Tools[i]})
+			}
+		}
+	}
+	slices.SortStableFunc(uses, func(a, b use) int { return cmp.Compare(count(b.Traffic), count(a.Traffic)) })
+	return uses
+}
+
+func keptValues(t Traffic) int64     { return t.Kept.Total() }
+func restoredValues(t Traffic) int64 { return t.Restored }
+
+func (s *Summary) toolsWith(has func(Tool) bool) []Tool {
+	return slices.DeleteFunc(slices.Clone(s.Tools), func(t Tool) bool { return !has(t) })
+}
+
+func hasUnselected(t Tool) bool { return t.Unselected != nil }
+func hasRefusals(t Tool) bool   { return t.Reasons != nil }
 
 // Period says when the logs were written.
 func (s *Summary) Period() string {
-	const layout = "2006-01-02 15:04"
-	return s.From.Format(layout) + " to " + s.To.Format(layout) + " UTC"
+	return s.From.Format(timeLayout) + " to " + s.To.Format(timeLayout) + " UTC"
 }
 
 // KnowsCallers reports whether any line says who called.
@@ -71,6 +98,9 @@ func (s *Summary) Notes() (notes []string) {
 	}
 	say(s.ShadowLines > 0, fmt.Sprintf("Shadow mode wrote %s of %s. For those calls nothing was masked or refused: the values went through as they were.",
 		number(s.ShadowLines), plural(s.Lines, "line")))
+	say(s.Withheld > 0, fmt.Sprintf("The rules withheld %s that they could not read, such as images.", plural(s.Withheld, "item")))
+	say(s.OldKey > 0, fmt.Sprintf("An old key is still in use: it opened %s, most recently at %s UTC. Keep it until that stops.",
+		plural(s.OldKey, "value"), s.OldKeyLastUsed.Format(timeLayout)))
 	say(s.Damaged > 0, fmt.Sprintf("%s could not be read, starting at %s.", plural(s.Damaged, "line"), s.FirstDamaged))
 	say(s.Malformed > 0, fmt.Sprintf("The hook turned away %s.", plural(s.Malformed, "malformed payload")))
 	say(s.OldLines > 0, fmt.Sprintf("An older version wrote %s with hits. It recorded no places or callers.",

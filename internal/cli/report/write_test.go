@@ -70,6 +70,8 @@ func TestNamesStayText(t *testing.T) {
 		quoted := string(expect.Must(json.Marshal(name)))
 		return strings.ReplaceAll(logOf(
 			`"event":"RESPONSE","method":@,"server":@,"tool":@,"headers":{@:@},"outcome":"changed","hits":{@:1},"rules":{@:@},"found":[{"kind":@,"path":@,"label":@,"count":1}]`,
+			`"event":"RESPONSE","method":@,"server":@,"tool":@,"headers":{@:@},"outcome":"changed","restored":1,"kept":[{"kind":@,"path":@,"label":@,"count":1}]`,
+			`"event":"RESPONSE","method":@,"server":@,"tool":@,"outcome":"failed","reason":@,"unselected":[{"path":@,"label":@,"count":1}]`,
 			`"event":"POST_CALL_TOOL","server":@,"tool":@,"outcome":"passed"`,
 			`"event":"REVEAL","outcome":"revealed","user":@`), "@", quoted)
 	}

@@ -1,54 +1,26 @@
 package reveal
 
 import (
-	"encoding/json"
 	"errors"
+	"log/slog"
 	"os"
 	"os/user"
 	"strconv"
 	"time"
+
+	"github.com/mcphook/mcphook/internal/audit"
+	"github.com/mcphook/mcphook/sdk"
 )
 
-type auditLine struct {
-	Time     time.Time `json:"time"`
-	Event    string    `json:"event"`
-	Outcome  string    `json:"outcome"`
-	User     string    `json:"user"`
-	Restored int       `json:"restored,omitempty"`
-}
-
 // Record appends a line to the audit log at path, which says who revealed how many values.
-// It is one write, so a service may be appending to the same file.
+// A service may be appending to the same file.
 func Record(path string, restored int) error {
-	line, err := json.Marshal(auditLine{time.Now().UTC(), "REVEAL", "revealed", userName(), restored})
+	log, err := audit.Open(path, 0, slog.New(slog.DiscardHandler))
 	if err != nil {
 		return err
 	}
-	if endsInMidLine(path) {
-		line = append([]byte{'\n'}, line...)
-	}
-	log, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = log.Write(append(line, '\n'))
-	return errors.Join(err, log.Close())
-}
-
-// endsInMidLine reports whether an earlier write was cut short, which would spoil the next line too.
-func endsInMidLine(path string) bool {
-	info, err := os.Stat(path)
-	if err != nil || info.Size() == 0 {
-		return false
-	}
-	log, err := os.Open(path)
-	if err != nil {
-		return false // the user may be allowed only to append
-	}
-	defer log.Close()
-	last := make([]byte, 1)
-	_, err = log.ReadAt(last, info.Size()-1)
-	return err == nil && last[0] != '\n'
+	line := audit.Line{Time: time.Now().UTC(), Event: "REVEAL", Outcome: "revealed", User: userName(), Record: sdk.Record{Restored: restored}}
+	return errors.Join(log.Write(&line), log.Close())
 }
 
 func userName() string {

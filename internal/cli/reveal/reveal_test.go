@@ -10,9 +10,11 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/mcphook/mcphook/internal/audit"
 	"github.com/mcphook/mcphook/internal/testkit/expect"
 	"github.com/mcphook/mcphook/internal/testkit/proptest"
 	"github.com/mcphook/mcphook/maskers"
+	"github.com/mcphook/mcphook/sdk"
 )
 
 var keys = expect.Must(maskers.ParseKeys(strings.Repeat("k", 32)))
@@ -38,7 +40,7 @@ func TestText(t *testing.T) {
 		"control characters":   {seal(t, keys, `"a\u001b[2J\r\n\u202eb"`), Result{`a\u001b[2J\r\n\u202eb`, 1, nil}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			expect.Equal(t, c.want, expect.Must(New(keys, false).Text(t.Context(), c.text)))
+			expect.Equal(t, c.want, expect.Must(New(keys, false, nil).Text(t.Context(), c.text)))
 		})
 	}
 }
@@ -52,7 +54,7 @@ func TestRawGivesBackTheTextThatWasMasked(t *testing.T) {
 			plain += value + between
 			masked += seal(t, keys, string(expect.Must(json.Marshal(value)))) + between
 		}
-		if got := expect.Must(New(keys, true).Text(t.Context(), masked)); got.Text != plain || got.Restored != len(values) {
+		if got := expect.Must(New(keys, true, nil).Text(t.Context(), masked)); got.Text != plain || got.Restored != len(values) {
 			rt.Fatalf("want %q, got %+v", plain, got)
 		}
 	})
@@ -61,7 +63,7 @@ func TestRawGivesBackTheTextThatWasMasked(t *testing.T) {
 func FuzzText(f *testing.F) {
 	f.Add("a " + seal(f, keys, `"b"`) + " tok1_ TOK2_abc9\n\xff")
 	f.Fuzz(func(t *testing.T, text string) {
-		if got := expect.Must(New(keys, false).Text(t.Context(), text)); got.Restored == 0 {
+		if got := expect.Must(New(keys, false, nil).Text(t.Context(), text)); got.Restored == 0 {
 			expect.Equal(t, text, got.Text)
 		}
 	})
@@ -74,9 +76,9 @@ func TestRecordStartsALineOfItsOwn(t *testing.T) {
 	expect.OK(t, Record(path, 3))
 	lines := strings.Split(string(expect.Must(os.ReadFile(path))), "\n")
 	expect.Equal(t, 4, len(lines))
-	var got auditLine
+	var got audit.Line
 	expect.OK(t, json.Unmarshal([]byte(lines[1]), &got))
 	expect.Equal(t, false, got.Time.IsZero() || got.User == "")
 	got.Time, got.User = time.Time{}, ""
-	expect.Equal(t, auditLine{Event: "REVEAL", Outcome: "revealed", Restored: 2}, got)
+	expect.Equal(t, audit.Line{Event: "REVEAL", Outcome: "revealed", Record: sdk.Record{Restored: 2}}, got)
 }

@@ -2,6 +2,7 @@
 package starter
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
 	"fmt"
@@ -25,12 +26,13 @@ func RulesFile(ctx context.Context, samples []trial.Sample) (string, error) {
 		return "", err
 	}
 	var changes []policy.Change
+	var unselected []maskers.Place
 	for i, sample := range samples {
 		masked, err := trial.Mask(ctx, builtin, trial.Call{}, sample, true)
 		if err != nil {
 			return "", fmt.Errorf("sample %d: %w", i+1, err)
 		}
-		changes = append(changes, masked.Changes...)
+		changes, unselected = append(changes, masked.Changes...), append(unselected, masked.Unselected...)
 	}
 	found := Values{}
 	for _, c := range changes {
@@ -49,7 +51,28 @@ func RulesFile(ctx context.Context, samples []trial.Sample) (string, error) {
 			fmt.Fprintf(list, "      - %s\n", rule)
 		}
 	}
-	return fmt.Sprintf(template, byPath.String()+byField.String()), nil
+	return fmt.Sprintf(template, byPath.String()+byField.String()+suggestions(unselected)), nil
+}
+
+// suggestions lists the places in which nothing was selected, as rules that are commented out.
+// Their names are those that the audit log may hold.
+func suggestions(places []maskers.Place) string {
+	var lines []string
+	for _, place := range places {
+		selector := fmt.Sprintf("path: %q", place.Path)
+		if place.Label != "" {
+			selector = fmt.Sprintf("key: %q", place.Label)
+		}
+		// A rule for a bare star would take in the siblings too.
+		if name := cmp.Or(place.Label, place.Path); name != "$" && !strings.HasSuffix(name, "*") {
+			lines = append(lines, "      # - {"+selector+", with: hide}\n")
+		}
+	}
+	if lines == nil {
+		return ""
+	}
+	slices.Sort(lines)
+	return "      # Nothing was recognised in these places. Remove the # from any that the model should not see.\n" + strings.Join(slices.Compact(lines), "")
 }
 
 // Values are what rules selected in the samples. A path that is made from a sample must not repeat them.
@@ -74,7 +97,7 @@ func (v Values) ruleFor(c policy.Change) string {
 
 // Pattern returns the path with a wildcard for each index and for each name that is itself data.
 func (v Values) Pattern(path maskers.Location) string {
-	path = slices.Clone(path)
+	path = path.WithoutLogins()
 	for i, step := range path {
 		if v.IsData(step.Name) {
 			path[i] = maskers.Step{Index: 0}

@@ -25,7 +25,7 @@ func TestRulesFile(t *testing.T) {
 		`{"customer": {"first_name": "tom"}}`:                               {`{path: "$.customer.first_name", with: safe_name}`},
 		`{"u1001": {"phone": "13812345678"}}`:                               {`{path: "$[*].phone", with: safe_phone}`},
 		`{"张三的资料": {"姓名": "张三"}}`:                                           {`{path: "$[*]", find: name_strict, with: safe_name}`, `{path: "$[*].姓名", with: safe_name}`},
-		`{"password": "password", "status": "PAID"}`:                        {`{field: secret, with: redact}`},
+		`{"password": "password", "status": "PAID"}`:                        {`{field: secret, with: hide}`},
 		"张三的电话: 13812345678":                                                {`{path: "$", find: name_strict, with: safe_name}`, `{field: phone, with: safe_phone}`},
 		`{"a": {"key": "phone", "value": "13812345678"}, "tel": "5550100"}`: {`{path: "$.tel", with: safe_phone}`, `{field: phone, with: safe_phone}`},
 	} {
@@ -45,5 +45,24 @@ func TestRulesFile(t *testing.T) {
 		if got, want := masked(written), masked(expect.Must(policy.Load(rulesfile.Builtin(), rulesfile.Env{}))); got != want {
 			t.Errorf("the file gives %s, the built-in rules %s", got, want)
 		}
+	}
+}
+
+func TestWhatNoRuleSelectedIsListedInComments(t *testing.T) {
+	var samples []trial.Sample
+	for _, text := range []string{
+		`{"phone": "13812345678", "visits": [{"diagnosis": "flu"}, {"diagnosis": "gout"}], "owners_by_login": {"rking": {"team": "ops", "phone": "13912345678"}}}`,
+		"sku,salary\nA,52000\nB,61000\n",
+	} {
+		samples = append(samples, expect.Must(trial.ReadSample(strings.NewReader(text))))
+	}
+	file := expect.Must(RulesFile(t.Context(), samples))
+	expect.Contains(t, file, `# - {path: "$.visits[*].diagnosis", with: hide}`, `# - {key: "salary", with: hide}`, `# - {path: "$.owners_by_login.*.team", with: hide}`)
+	expect.Lacks(t, file, "flu", "52000", "rking", `# - {path: "$.phone"`)
+
+	enabled := regexp.MustCompile(`# (- .*with: hide\})`).ReplaceAllString(file, "$1")
+	p := expect.Must(policy.Load(rulesfile.Text{Data: []byte(enabled)}, rulesfile.Env{}))
+	for _, sample := range samples {
+		expect.Lacks(t, string(expect.Must(trial.Mask(t.Context(), p, trial.Call{}, sample, false)).Output), "flu", "52000", "ops")
 	}
 }

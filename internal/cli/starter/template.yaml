@@ -8,11 +8,10 @@ version: 1
 rules:
   # Every block that applies contributes, in order. Add server, tools or caller to narrow one.
   # - deny: ["delete_*"]          # hidden from tools/list and refused in tools/call
-  - reject_masked: true # refuse a call that would save a mask over real data
   - mask: # for each value, the first entry that selects it wins
       # - {path: "$.store.phone", with: keep}
       # - {key: "*_nickname", with: name}
-      # - {find: {regexp: 'EMP-\d{6}'}, with: redact}
+      # - {find: {regexp: 'EMP-\d{6}'}, with: hide}
 %s      - {use: builtin} # whatever else the built-in rules recognise
 audit: {in: data} # where the audit ID goes: data, meta or none
 tests: # serve does not start, or reload, unless these pass

@@ -2,11 +2,7 @@ package wrap
 
 import (
 	"errors"
-	"os/exec"
 	"slices"
-	"strings"
-
-	"github.com/tailscale/hujson"
 )
 
 // anyProject, in a path, stands for each member of an object.
@@ -26,48 +22,48 @@ var serverLists = []struct {
 	{path: []string{"context_servers"}},            // Zed
 	{path: []string{"amp.mcpServers"}},             // Amp
 	{path: []string{"mcp"}, typed: true},           // OpenCode
+	{path: []string{"mcp_servers"}},                // Codex
 }
 
 // A server is one entry in a client's list.
 type server struct {
 	name, project string
-	entry         *hujson.Value
+	entry         *value
 }
 
 // servers lists the entries in the order of the file.
 func (d *document) servers() (found []server) {
-	var descend func(v *hujson.Value, path []string, project string, typed bool)
-	descend = func(v *hujson.Value, path []string, project string, typed bool) {
-		all := members(v)
-		for i := range all {
-			name, child := textOf(&all[i].Name), &all[i].Value
+	var visit func(v *value, path []string, project string, typed bool)
+	visit = func(v *value, path []string, project string, typed bool) {
+		for _, m := range v.members {
 			switch {
 			case len(path) == 0:
-				if is(child, '{') && (!typed || is(get(child, "type"), '"')) {
-					found = append(found, server{name, project, child})
+				if m.value.is(objectKind) && (!typed || m.value.get("type").is(stringKind)) {
+					found = append(found, server{m.name, project, m.value})
 				}
 			case path[0] == anyProject:
-				descend(child, path[1:], name, typed)
-			case path[0] == name:
-				descend(child, path[1:], project, typed)
+				visit(m.value, path[1:], m.name, typed)
+			case path[0] == m.name:
+				visit(m.value, path[1:], project, typed)
 			}
 		}
 	}
 	for _, list := range serverLists {
-		descend(d.root, list.path, "", list.typed)
+		visit(d.root, list.path, "", list.typed)
 	}
-	slices.SortFunc(found, func(a, b server) int { return a.entry.StartOffset - b.entry.StartOffset })
+	if line := d.root.get("mcp", "serverCommand"); line.String() != "" { // Gemini CLI
+		found = append(found, server{name: "mcp.serverCommand", entry: line})
+	}
+	slices.SortFunc(found, func(a, b server) int { return a.entry.start - b.entry.start })
 	return found
 }
 
 // A launch is the command line of a stdio server, as the file spells it.
 type launch struct {
-	program    *hujson.Value
-	programKey *hujson.Value // nil if the program is the first element of list
-	list       *hujson.Value // the array that holds the arguments; nil if there is none
-	listKey    *hujson.Value
-	first      int      // where in list the arguments begin
-	args       []string // one that is not a string is empty
+	program member   // it has only a value if the program is the first element of list
+	list    member   // holds the arguments; it has no value if there is none
+	first   int      // where in list the arguments begin
+	args    []string // one that is not a string is empty
 }
 
 // These complete the sentence "The server was skipped:".
@@ -76,53 +72,45 @@ var (
 	errNoCommand   = errors.New("it has no command")
 	errArgs        = errors.New(`its "args" is not a list`)
 	errCommandLine = errors.New(`its command has a space and is not a file; move the arguments to "args"`)
+	errOneLine     = errors.New(`it is a command line in one string; declare it under "mcpServers", with "command" and "args"`)
 	errOwnGuard    = errors.New("it has a guard that wrap did not write")
+	errDebugged    = errors.New(`its "dev.debug" attaches a debugger to the command, which would be the guard; take that out first`)
+	errSandboxed   = errors.New("its sandbox would stop the guard from writing its files")
 )
 
 func (s server) launch() (launch, error) {
 	entry := s.entry
-	if transport := get(entry, "transport"); is(transport, '{') {
+	if transport := entry.get("transport"); transport.is(objectKind) {
 		entry = transport
 	}
-	if isRemote(entry) {
-		return launch{}, errRemote
-	}
 	var l launch
-	switch command := get(entry, "command"); {
-	case len(elements(command)) > 0: // OpenCode
-		l.program, l.list, l.first = &elements(command)[0], command, 1
-	case is(command, '{'): // older versions of Zed
-		l.programKey, l.program = member(command, "path")
-		l.listKey, l.list = member(command, "args")
+	switch command := entry.get("command"); {
+	case entry.is(stringKind):
+		return l, errOneLine
+	case isRemote(entry):
+		return l, errRemote
+	case len(command.list()) > 0: // OpenCode
+		l.program.value, l.list.value, l.first = command.elements[0], command, 1
+	case command.is(objectKind): // older versions of Zed
+		l.program, l.list = command.member("path"), command.member("args")
 	default:
-		l.programKey, l.program = member(entry, "command")
-		l.listKey, l.list = member(entry, "args")
+		l.program, l.list = entry.member("command"), entry.member("args")
 	}
-	if textOf(l.program) == "" {
+	if l.program.value.String() == "" {
 		return l, errNoCommand
 	}
-	if l.list != nil && !is(l.list, '[') {
+	if l.list.value != nil && !l.list.value.is(listKind) {
 		return l, errArgs
 	}
-	for _, arg := range elements(l.list)[l.first:] {
-		l.args = append(l.args, textOf(&arg))
+	for _, arg := range l.list.value.list()[l.first:] {
+		l.args = append(l.args, arg.text)
 	}
 	return l, nil
 }
 
-func isRemote(entry *hujson.Value) bool {
-	if kind := textOf(get(entry, "type")); kind == "stdio" || kind == "local" {
+func isRemote(entry *value) bool {
+	if kind := entry.get("type").String(); kind == "stdio" || kind == "local" {
 		return false
 	}
-	return slices.ContainsFunc([]string{"url", "serverUrl", "httpUrl"}, func(name string) bool { return textOf(get(entry, name)) != "" })
-}
-
-// isCommandLine reports whether a command holds its own arguments. Some clients split such a
-// command, each in its own way, and the guard would take it for the name of a file.
-func isCommandLine(command string) bool {
-	if !strings.ContainsAny(command, whitespace) {
-		return false
-	}
-	_, err := exec.LookPath(command)
-	return err != nil
+	return slices.ContainsFunc([]string{"url", "serverUrl", "httpUrl", "baseUrl"}, func(name string) bool { return entry.get(name).String() != "" })
 }

@@ -3,18 +3,18 @@ package wrap
 import (
 	"bytes"
 	"errors"
-	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/tailscale/hujson"
 )
 
-// A document is JSON that may have comments and trailing commas. It is never printed anew: edits
-// replace spans of its text, so every other byte stays.
+// A document is a configuration in JSON or TOML. It is never printed anew: edits replace spans of
+// its text, so every other byte stays.
 type document struct {
 	text  string
-	root  *hujson.Value
+	root  *value
 	edits []edit
 }
 
@@ -25,33 +25,37 @@ type edit struct {
 
 const (
 	byteOrderMark = "\ufeff"
-	maxDepth      = 10_000 // the parser recurses
+	maxDepth      = 10_000 // the parsers recurse
 	whitespace    = " \t\r\n"
 )
 
-func parse(data []byte) (*document, error) {
+var errYAML = errors.New(`wrap edits JSON and TOML, and this file is YAML; make each server's command "userhook", ` +
+	`and put "guard", "--server", its name, "--" and the old command before its arguments`)
+
+// parse goes by the file's name, as the clients do.
+func parse(name string, data []byte) (*document, error) {
 	switch {
 	case bytes.IndexByte(data, 0) >= 0:
 		return nil, errors.New("the file is not UTF-8; if it is UTF-16, save it as UTF-8")
 	case len(bytes.TrimSpace(data)) == 0:
-		return nil, errors.New("the file is empty")
+		return nil, errEmpty
 	case tooDeep(data):
 		return nil, errors.New("the file is nested too deeply")
 	}
-	// The parser takes neither a byte order mark nor a last comment with no line end. Offsets stay the same.
+	// The parsers take no byte order mark, and one takes no last comment without a line end. Offsets stay the same.
 	padded := append(slices.Clone(data), '\n')
 	if bytes.HasPrefix(padded, []byte(byteOrderMark)) {
 		copy(padded, "   ")
 	}
-	root, err := hujson.Parse(padded)
-	if err != nil {
-		message := strings.TrimPrefix(err.Error(), "hujson: ")
-		if position, _, quotesValue := strings.Cut(message, "invalid literal"); quotesValue { // which may be a password
-			message = position + `invalid value; text needs double quotes, and a backslash in it is written \\`
-		}
-		return nil, fmt.Errorf("the file is not JSON: %s", message)
+	read := readJSON
+	switch strings.ToLower(filepath.Ext(name)) {
+	case ".yaml", ".yml":
+		return nil, errYAML
+	case ".toml":
+		read = readTOML
 	}
-	return &document{text: string(data), root: &root}, nil
+	root, err := read(padded)
+	return &document{text: string(data), root: root}, err
 }
 
 // tooDeep also counts the brackets in strings, which is close enough for so high a limit.
@@ -71,48 +75,63 @@ func tooDeep(data []byte) bool {
 	return false
 }
 
-func (d *document) source(v *hujson.Value) string { return d.text[v.StartOffset:v.EndOffset] }
+func (d *document) source(v *value) string { return d.text[v.start:v.end] }
 
 func (d *document) replace(start, end int, text string) {
 	d.edits = append(d.edits, edit{start, end, text})
 }
 
-func (d *document) set(v *hujson.Value, source string) { d.replace(v.StartOffset, v.EndOffset, source) }
+func (d *document) set(v *value, source string) { d.replace(v.start, v.end, source) }
 
-// prepend puts the source of one or more elements at the start of an array.
-func (d *document) prepend(array *hujson.Value, source string) {
-	at := array.StartOffset + 1
-	if old := elements(array); len(old) > 0 {
-		at = old[0].StartOffset
-		source += "," + d.gapBefore(&old[0])
+// prepend puts the source of one or more elements at the start of a list.
+func (d *document) prepend(list *value, source string) {
+	at := list.start + 1
+	if len(list.elements) > 0 {
+		at = list.elements[0].start
+		source += "," + d.gapBefore(at)
 	}
 	d.replace(at, at, source)
 }
 
-// remove takes a run of elements out of an array, each with the comma and the space that follow it.
+// remove takes a run of elements out of a list, each with the comma and the space that follow it.
 // Comments among them stay. It undoes prepend.
-func (d *document) remove(array *hujson.Value, from, to int) {
-	all := elements(array)
-	for i := from; i < to; i++ {
-		v := &all[i]
+func (d *document) remove(list *value, from, to int) {
+	for _, v := range list.elements[from:to] {
 		d.set(v, "")
-		if next := v.EndOffset + len(v.AfterExtra); d.text[next] == ',' {
-			rest := strings.TrimLeft(d.text[next+1:], whitespace)
-			d.replace(next, len(d.text)-len(rest), "")
+		if d.text[v.next] == ',' {
+			rest := strings.TrimLeft(d.text[v.next+1:], whitespace)
+			d.replace(v.next, len(d.text)-len(rest), "")
 		}
 	}
 }
 
-// gapBefore returns what should separate v from a new neighbour: a line end and v's indent, or a space.
-func (d *document) gapBefore(v *hujson.Value) string {
-	before := strings.TrimRight(d.text[:v.StartOffset], " \t")
-	indent := d.text[len(before):v.StartOffset]
+// gapBefore returns what should separate the text at offset from a new neighbour: a line end and its indent, or a space.
+func (d *document) gapBefore(offset int) string {
+	before := strings.TrimRight(d.text[:offset], " \t")
+	indent := d.text[len(before):offset]
 	for _, lineEnd := range []string{"\r\n", "\n"} {
 		if strings.HasSuffix(before, lineEnd) {
 			return lineEnd + indent
 		}
 	}
 	return " "
+}
+
+// sibling returns the text that opens a new member straight after m's value.
+func (d *document) sibling(m member, name string) string {
+	if m.form == inJSON {
+		return "," + d.gapBefore(m.keyStart) + quote(name) + ": "
+	}
+	key := d.text[m.keyStart:m.nameStart] + name + " = "
+	switch {
+	case m.form == inBraces:
+		return ", " + key
+	case d.gapBefore(m.keyStart) != " ":
+		return d.gapBefore(m.keyStart) + key
+	case strings.Contains(d.text, "\r\n"): // m is on the first line
+		return "\r\n" + key
+	}
+	return "\n" + key
 }
 
 func (d *document) edited() []byte {
@@ -125,51 +144,11 @@ func (d *document) edited() []byte {
 	return append(out, d.text[done:]...)
 }
 
-// These read a missing value, or one of another type, as empty.
-
-func members(v *hujson.Value) []hujson.ObjectMember {
-	if !is(v, '{') {
-		return nil
-	}
-	return v.Value.(*hujson.Object).Members
-}
-
-func elements(v *hujson.Value) []hujson.Value {
-	if !is(v, '[') {
-		return nil
-	}
-	return v.Value.(*hujson.Array).Elements
-}
-
-func textOf(v *hujson.Value) string {
-	if !is(v, '"') {
-		return ""
-	}
-	return v.Value.(hujson.Literal).String()
-}
-
-func is(v *hujson.Value, kind hujson.Kind) bool { return v != nil && v.Value.Kind() == kind }
-
-// member returns the last member of that name, which is the one that clients read.
-func member(object *hujson.Value, name string) (key, value *hujson.Value) {
-	all := members(object)
-	for i := range slices.Backward(all) {
-		if textOf(&all[i].Name) == name {
-			return &all[i].Name, &all[i].Value
-		}
-	}
-	return nil, nil
-}
-
-func get(object *hujson.Value, name string) *hujson.Value {
-	_, value := member(object, name)
-	return value
-}
-
+// quote writes strings that are valid in JSON and in TOML, which also wants DEL escaped.
 func quote(words ...string) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {
-		quoted[i] = string(hujson.String(word))
+		quoted[i] = strings.ReplaceAll(string(hujson.String(word)), "\x7f", `\u007f`)
 	}
 	return strings.Join(quoted, ", ")
 }

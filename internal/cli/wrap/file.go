@@ -19,6 +19,7 @@ const maxFileBytes = 128 << 20
 // File is a client's configuration as it was read.
 type File struct {
 	Data []byte
+	name string // as the user gave it
 	path string // with symbolic links resolved, so that replacing the file keeps them
 	info fs.FileInfo
 }
@@ -30,11 +31,11 @@ func Read(path string) (*File, error) {
 	case err != nil:
 		return nil, err
 	case !info.Mode().IsRegular():
-		return nil, fmt.Errorf("%s is not a file; name the client's JSON configuration", path)
+		return nil, fmt.Errorf("%s is not a file; name the client's configuration", path)
 	case info.Size() > maxFileBytes:
 		return nil, fmt.Errorf("%s is over %d MiB", path, maxFileBytes>>20)
 	}
-	f := &File{info: info}
+	f := &File{name: path, info: info}
 	if f.path, err = filepath.EvalSymlinks(path); err != nil {
 		return nil, err
 	}

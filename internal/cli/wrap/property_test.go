@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/pelletier/go-toml/v2"
 	"github.com/tailscale/hujson"
 	"pgregory.net/rapid"
 
@@ -85,18 +86,59 @@ func TestAnyLayoutIsWrappedAndComesBack(t *testing.T) {
 	})
 }
 
+func (a author) toml(name string, words []string) string {
+	gap := func() string { return rapid.SampledFrom([]string{"", " ", "\n  ", " # ],\r\n"}).Draw(a.T, "gap") }
+	settings := []string{"command = '" + words[0] + "'", "enabled = true", "env.PORT = 1979-05-27 07:32:00", "x = [[1.5], {y = [false]}]"}
+	if len(words) > 1 || rapid.Bool().Draw(a.T, "empty list") {
+		list := "args=[" + gap()
+		for _, word := range words[1:] {
+			list += quote(word) + gap() + "," + gap()
+		}
+		settings = append(settings, list+"]")
+	}
+	settings, key := rapid.Permutation(settings).Draw(a.T, "order"), "mcp_servers."+quote(name)
+	return rapid.SampledFrom([]string{
+		"[" + key + "]\n" + strings.Join(settings, " # why\n  "),
+		key + "." + strings.Join(settings, "\r\n"+key+" . ") + "\r\n",
+		key + " = {" + strings.Join(settings, ", ") + "}",
+	}).Draw(a.T, "form")
+}
+
+func TestAnyTOMLLayoutIsWrappedAndComesBack(t *testing.T) {
+	proptest.Check(t, func(rt *rapid.T) {
+		name := "s" + rapid.String().Draw(rt, "name")
+		words := append([]string{`C:\npx`}, rapid.SliceOfN(rapid.SampledFrom([]string{"-y", "--", "#", `"\`, ""}), 0, 3).Draw(rt, "args")...)
+		original := author{rt}.toml(name, words)
+		once := wrapped(original, plain)
+		var config struct {
+			Servers map[string]struct {
+				Command string
+				Args    []string
+			} `toml:"mcp_servers"`
+		}
+		err := toml.Unmarshal([]byte(once), &config)
+		want := slices.Concat([]string{"guard"}, plain.serverFlags(name), []string{"--"}, words)
+		switch got := config.Servers[name]; {
+		case err != nil || got.Command != plain.Program || !slices.Equal(want, got.Args):
+			rt.Fatalf("want %q, got %q (%v)", want, once, err)
+		case unwrapped(once) != original:
+			rt.Fatalf("want %q, got %q", original, unwrapped(once))
+		}
+	})
+}
+
 func FuzzWrap(f *testing.F) {
-	for _, file := range clientFiles() {
-		f.Add(string(file.Data))
+	for _, sample := range clientFiles() {
+		f.Add(string(sample.Data))
 	}
 	f.Fuzz(func(t *testing.T, config string) {
-		data, changes, err := Wrap([]byte(config), plain)
+		data, changes, err := plain.Wrap(file(config))
 		if err != nil {
 			return
 		}
 		once := string(data)
 		expect.Equal(t, once, wrapped(once, plain))
-		expect.Must(parse([]byte(unwrapped(config))))
+		expect.Must(parse(file(config).name, []byte(unwrapped(config))))
 		if !slices.ContainsFunc(changes, func(c Change) bool { return c.Outcome == Updated || c.Outcome == Unchanged }) {
 			expect.Equal(t, config, unwrapped(once))
 		}

@@ -5,12 +5,15 @@
 package wrap
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
+	"maps"
 	"slices"
 	"strings"
 )
 
-// Outcome is what became of one server.
+// Outcome is what became of one server or, from Inspect, how it stands.
 type Outcome string
 
 // The outcomes.
@@ -20,6 +23,9 @@ const (
 	Unwrapped Outcome = "unwrapped"
 	Unchanged Outcome = "unchanged"
 	Skipped   Outcome = "skipped"
+
+	Guarded   Outcome = "guarded"
+	Unguarded Outcome = "unguarded"
 )
 
 // Change describes one server.
@@ -27,49 +33,80 @@ type Change struct {
 	Server  string
 	Project string // for a file that lists servers by project
 	Outcome Outcome
-	Reason  error // why it was skipped
+	Reason  error // why it was skipped, or is unguarded
 	// Before and After are the command line as far as the server's program. The arguments that
 	// follow never change, and often hold passwords.
 	Before, After []string
 }
 
-var errNoServers = errors.New(`the file lists no MCP servers, under "mcpServers", "servers" or another name that wrap knows`)
+var (
+	errEmpty     = errors.New("the file is empty")
+	errNoServers = errors.New(`the file lists no MCP servers, under "mcpServers", "servers" or another name that wrap knows`)
+	errShadow    = errors.New("its guard has --shadow, and masks nothing")
+)
 
 // Wrap returns the configuration with each stdio server behind the guard.
-func Wrap(config []byte, g Guard) ([]byte, []Change, error) {
-	return rewrite(config, func(d *document, s server) Change {
+func (g Guard) Wrap(f *File) ([]byte, []Change, error) {
+	data, changes, err := rewrite(f, func(d *document, s server) Change {
 		l, err := s.launch()
-		flags, wrapped := l.guardFlags()
-		switch {
+		switch err = cmp.Or(err, g.obstacle(s)); {
 		case err != nil:
 			return Change{Outcome: Skipped, Reason: err}
-		case wrapped:
-			return d.update(l, g.Program, flags, append(g.modeFlags(), withoutModeFlags(flags)...))
-		case l.startsGuard():
+		case g.wrote(l):
+			return d.update(l, g.Program, append(g.modeFlags(s.name), withoutModeFlags(l.flags())...))
+		case g.startedBy(l):
 			return Change{Outcome: Skipped, Reason: errOwnGuard}
-		case isCommandLine(textOf(l.program)):
+		case isCommandLine(l.program.value.text):
 			return Change{Outcome: Skipped, Reason: errCommandLine}
 		}
-		return d.wrap(l, g.Program, append(g.modeFlags(), g.serverFlags(s.name)...))
+		return d.wrap(l, g.Program, append(g.modeFlags(s.name), g.serverFlags(s.name)...))
 	})
+	return data, changes, cmp.Or(err, g.checkNames(changes))
+}
+
+// checkNames finds a flag for a server that did not get it, as after a slip in its name.
+func (g Guard) checkNames(changes []Change) error {
+	for _, name := range slices.Concat(slices.Sorted(maps.Keys(g.Restore)), slices.Sorted(maps.Keys(g.Media))) {
+		if !slices.ContainsFunc(changes, func(c Change) bool { return c.Server == name && c.Outcome != Skipped }) {
+			return fmt.Errorf("the file has no server %q that can be wrapped", name)
+		}
+	}
+	return nil
 }
 
 // Unwrap returns the configuration without the guards that Wrap put in.
-func Unwrap(config []byte) ([]byte, []Change, error) {
-	return rewrite(config, func(d *document, s server) Change {
-		l, _ := s.launch() // an entry that cannot be read has no arguments, and so no guard
-		if flags, wrapped := l.guardFlags(); wrapped {
-			return d.unwrap(l, flags)
-		}
-		if l.startsGuard() {
+func (g Guard) Unwrap(f *File) ([]byte, []Change, error) {
+	return rewrite(f, func(d *document, s server) Change {
+		switch l, _ := s.launch(); { // an entry that cannot be read has no arguments, and so no guard
+		case g.wrote(l):
+			return d.unwrap(l)
+		case g.startedBy(l):
 			return Change{Outcome: Skipped, Reason: errOwnGuard}
 		}
 		return Change{Outcome: Unchanged}
 	})
 }
 
-func rewrite(config []byte, change func(*document, server) Change) ([]byte, []Change, error) {
-	d, err := parse(config)
+// Inspect says which of a configuration's servers are guarded. A file with no servers is no error.
+func (g Guard) Inspect(f *File) ([]Change, error) {
+	_, changes, err := rewrite(f, func(_ *document, s server) Change {
+		l, err := s.launch()
+		switch err = cmp.Or(err, g.obstacle(s)); {
+		case err != nil || !g.startedBy(l):
+			return Change{Outcome: Unguarded, Reason: err}
+		case l.hasFlag("--shadow"):
+			return Change{Outcome: Unguarded, Reason: errShadow}
+		}
+		return Change{Outcome: Guarded}
+	})
+	if errors.Is(err, errNoServers) || errors.Is(err, errEmpty) {
+		return nil, nil
+	}
+	return changes, err
+}
+
+func rewrite(f *File, change func(*document, server) Change) ([]byte, []Change, error) {
+	d, err := parse(f.name, f.Data)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -89,70 +126,71 @@ func rewrite(config []byte, change func(*document, server) Change) ([]byte, []Ch
 // tell unwrap that the member was added, wrap writes two spaces before the server's program. If a
 // client reformats the file they are lost, and unwrap leaves an empty list, which means the same.
 const (
-	gapInOwnList   = " "
-	gapInAddedList = "  "
+	gapInOwnList   = ", "
+	gapInAddedList = ",  "
 )
 
 func (d *document) wrap(l launch, guard string, flags []string) Change {
-	words := slices.Concat([]string{"guard"}, flags, []string{"--"})
-	arguments := func(gap string) string { return quote(words...) + "," + gap + d.source(l.program) }
+	program, words := l.program.value, slices.Concat([]string{"guard"}, flags, []string{"--"})
+	arguments := func(gap string) string { return quote(words...) + gap + d.source(program) }
 	switch {
-	case l.programKey == nil:
-		d.set(l.program, quote(guard)+", "+arguments(gapInOwnList))
-	case l.list == nil:
-		d.set(l.program, quote(guard)+","+d.gapBefore(l.programKey)+`"args": [`+arguments(gapInAddedList)+"]")
+	case l.first > 0:
+		d.set(program, quote(guard)+", "+arguments(gapInOwnList))
+	case l.list.value == nil:
+		d.set(program, quote(guard)+d.sibling(l.program, "args")+"["+arguments(gapInAddedList)+"]")
 	default:
-		d.set(l.program, quote(guard))
-		d.prepend(l.list, arguments(gapInOwnList))
+		d.set(program, quote(guard))
+		d.prepend(l.list.value, arguments(gapInOwnList))
 	}
-	program := textOf(l.program)
-	return Change{Outcome: Wrapped, Before: []string{program}, After: commandLine(guard, flags, program)}
+	return Change{Outcome: Wrapped, Before: []string{program.text}, After: commandLine(guard, flags, program.text)}
 }
 
-func (d *document) update(l launch, guard string, old, flags []string) Change {
+func (d *document) update(l launch, guard string, flags []string) Change {
+	old := l.flags()
 	program := l.args[len(old)+2]
-	before, after := commandLine(textOf(l.program), old, program), commandLine(guard, flags, program)
+	before, after := commandLine(l.program.value.text, old, program), commandLine(guard, flags, program)
 	if slices.Equal(before, after) {
 		return Change{Outcome: Unchanged}
 	}
-	d.set(l.program, quote(guard))
+	d.set(l.program.value, quote(guard))
 	last := l.first + len(old)
-	d.remove(l.list, l.first+1, last)
-	d.set(&elements(l.list)[last], quote(flags...))
+	d.remove(l.list.value, l.first+1, last)
+	d.set(l.list.value.elements[last], quote(flags...))
 	return Change{Outcome: Updated, Before: before, After: after}
 }
 
-func (d *document) unwrap(l launch, flags []string) Change {
-	at := l.first + len(flags) + 2
-	program := &elements(l.list)[at]
+func (d *document) unwrap(l launch) Change {
+	guard, list, at := l.program.value, l.list.value, l.first+len(l.flags())+2
+	program := list.elements[at]
 	switch {
-	case l.programKey == nil:
-		d.remove(l.list, 0, at)
+	case l.first > 0:
+		d.remove(list, 0, at)
 	case d.listWasAdded(l, at):
-		d.replace(l.program.StartOffset, l.list.EndOffset, d.source(program))
+		d.replace(guard.start, list.end, d.source(program))
 	default:
-		d.set(l.program, d.source(program))
-		d.remove(l.list, 0, at+1)
+		d.set(guard, d.source(program))
+		d.remove(list, 0, at+1)
 	}
-	return Change{Outcome: Unwrapped, Before: commandLine(textOf(l.program), flags, textOf(program)), After: []string{textOf(program)}}
+	return Change{Outcome: Unwrapped, Before: commandLine(guard.text, l.flags(), program.text), After: []string{program.text}}
 }
 
 // listWasAdded reports whether wrap added the "args" member, and the user has since put no
 // argument, member or comment where it would be deleted too. The server's program is element at.
 func (d *document) listWasAdded(l launch, at int) bool {
-	all := elements(l.list)
-	if at != len(all)-1 || string(all[at].BeforeExtra) != gapInAddedList || l.listKey.StartOffset < l.program.EndOffset {
+	guard, list := l.program.value, l.list.value
+	isMarked := at == len(list.elements)-1 && strings.HasSuffix(d.text[:list.elements[at].start], gapInAddedList)
+	if !isMarked || l.list.keyStart < guard.end {
 		return false
 	}
-	onlyPunctuation := func(start, end int) bool { return strings.Trim(d.text[start:end], whitespace+",:[]") == "" }
-	done := l.listKey.EndOffset
-	for _, v := range all {
-		if !onlyPunctuation(done, v.StartOffset) {
+	onlyPunctuation := func(start, end int) bool { return strings.Trim(d.text[start:end], whitespace+",:=[]") == "" }
+	done := l.list.keyEnd
+	for _, v := range list.elements {
+		if !onlyPunctuation(done, v.start) {
 			return false
 		}
-		done = v.EndOffset
+		done = v.end
 	}
-	return onlyPunctuation(done, l.list.EndOffset) && onlyPunctuation(l.program.EndOffset, l.listKey.StartOffset)
+	return onlyPunctuation(done, list.end) && onlyPunctuation(guard.end, l.list.keyStart)
 }
 
 func commandLine(guard string, flags []string, program string) []string {

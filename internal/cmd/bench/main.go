@@ -20,6 +20,8 @@ type cli struct {
 	Round        time.Duration `default:"500ms" help:"Length of a round."`
 	Callers      []int         `default:"1,8" help:"Numbers of calls in flight at once."`
 	Tables       []string      `default:"calls,texts,memory,engine" enum:"calls,texts,memory,engine" help:"Tables to print."`
+	Presidio     string        `placeholder:"PYTHON" help:"A Python with presidio-analyzer and en_core_web_lg, to time that on the same texts."`
+	Against      string        `placeholder:"USERHOOK" help:"Another userhook, such as the last release, to time in the same rounds."`
 	Conventional bool          `hidden:""`
 }
 
@@ -42,7 +44,10 @@ func serveConventional() error {
 }
 
 // commands start the hooks that are measured.
-type commands struct{ conventional, builtin []string }
+type commands struct {
+	conventional, builtin []string
+	other                 *commands // of the userhook to compare with, or nil
+}
 
 func (c commands) withRules(file string) []string {
 	return slices.Concat(c.builtin, []string{"--rules", "internal/cmd/bench/" + file})
@@ -62,6 +67,9 @@ func (c cli) run() error {
 	hooks := commands{
 		conventional: []string{os.Args[0], "--conventional"},
 		builtin:      []string{filepath.Join(dir, "userhook"), "--listen", "127.0.0.1:0", "--audit-log", filepath.Join(dir, "audit.jsonl")},
+	}
+	if c.Against != "" {
+		hooks.other = &commands{builtin: []string{c.Against, "--listen", "127.0.0.1:0", "--audit-log", filepath.Join(dir, "other.jsonl")}}
 	}
 	tables := map[string]func(commands) error{"calls": c.calls, "texts": c.texts, "memory": memory, "engine": c.engine}
 	for _, name := range c.Tables {

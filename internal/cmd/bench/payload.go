@@ -16,7 +16,7 @@ import (
 
 // A workload is a POST_CALL_TOOL event.
 type workload struct {
-	name          string
+	name, text    string
 	body, payload []byte
 	// comparable says that the conventional hook can mask it, so that the results must agree.
 	comparable bool
@@ -35,7 +35,7 @@ func newWorkload(name, text string, data []byte) workload {
 		Request:  wire.Message{Headers: headers, Body: []byte(`{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"list_orders","arguments":{}}}`)},
 		Response: wire.Message{Headers: headers, Body: body, Status: http.StatusOK},
 	})
-	return workload{name: name, body: body, payload: payload}
+	return workload{name: name, text: text, body: body, payload: payload}
 }
 
 // orders has a list of orders both as text and as structuredContent.
@@ -46,15 +46,23 @@ func orders(name string, bodySize int) workload {
 	return w
 }
 
-// texts has each kind of text, and orders whose text block is indented, as Python's servers send them.
+// texts has each kind of text.
 func texts(bodySize int) (all []workload) {
-	for _, text := range sample.Texts {
-		all = append(all, newWorkload(text.Name, text.Of(bodySize), nil))
+	for n := range len(sample.Texts) + 1 {
+		all = append(all, textAt(n, bodySize))
+	}
+	return all
+}
+
+// textAt returns one of the sample texts or, after them, orders whose text block is indented, as Python's servers send them.
+func textAt(n, bodySize int) workload {
+	if n < len(sample.Texts) {
+		return newWorkload(sample.Texts[n].Name, sample.Texts[n].Of(bodySize), nil)
 	}
 	list := sample.Orders(bodySize * 10 / 28)
 	var indented bytes.Buffer
 	_ = json.Indent(&indented, list, "", "  ") // the list is valid
-	return append(all, newWorkload("Indented orders", indented.String(), list))
+	return newWorkload("Indented orders", indented.String(), list)
 }
 
 // check makes sure that a hook did its work, so that speed is all that is compared.
@@ -76,15 +84,18 @@ func (w workload) check(reply []byte) error {
 	return err
 }
 
-func copies(body []byte) (both [2]any) {
+// copies returns a result's data in both its forms, without the audit IDs: userhook's is keyed.
+func copies(body []byte) (both [2]map[string]any) {
 	var reply struct {
 		Result struct {
 			Content           [1]struct{ Text string }
-			StructuredContent any
+			StructuredContent map[string]any
 		}
 	}
 	if json.Unmarshal(body, &reply) == nil && json.Unmarshal([]byte(reply.Result.Content[0].Text), &both[0]) == nil {
 		both[1] = reply.Result.StructuredContent
 	}
+	delete(both[0], "audit_id")
+	delete(both[1], "audit_id")
 	return both
 }

@@ -2,14 +2,19 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"strconv"
 )
 
 // calls compares whole calls over HTTP with the conventional hook's.
 func (c cli) calls(hooks commands) error {
+	names, all := []string{"conventional", "four paths", "built-in"}, [][]string{hooks.conventional, hooks.withRules("paths.yaml"), hooks.builtin}
+	if other := hooks.other; other != nil {
+		names, all = append(names, "four paths, other", "built-in, other"), append(all, other.withRules("paths.yaml"), other.builtin)
+	}
 	var servers []*server
-	for i, command := range [][]string{hooks.conventional, hooks.withRules("paths.yaml"), hooks.builtin} {
-		s, err := start([]string{"conventional", "four paths", "built-in"}[i], command...)
+	for i, command := range all {
+		s, err := start(names[i], command...)
 		if err != nil {
 			return err
 		}
@@ -41,28 +46,61 @@ func (c cli) calls(hooks commands) error {
 	return errors.Join(floorErr, err)
 }
 
+// A textColumn is one hook on each kind of text, at one size.
+type textColumn struct {
+	command []string
+	size    int
+	trials  []*trial
+}
+
 // texts compares the built-in rules on each kind of text with the conventional hook on orders, byte for byte.
 func (c cli) texts(hooks commands) error {
-	baseline, err := start("conventional", hooks.conventional...)
+	conventional, err := start("conventional", hooks.conventional...)
 	if err != nil {
 		return err
 	}
-	defer baseline.stop()
-	builtin, err := start("built-in", hooks.builtin...)
-	if err != nil {
+	defer conventional.stop()
+	baseline := &trial{server: conventional, workload: orders("1 MB of orders, by the conventional hook", 1e6)}
+	headings, columns := []string{"Text", "Speed-up", "MB/s at 1 MB", "at 10 MB"}, []*textColumn{{command: hooks.builtin, size: 1e6}, {command: hooks.builtin, size: 10e6}}
+	if hooks.other != nil {
+		headings, columns = append(headings, "Other, at 1 MB"), append(columns, &textColumn{command: hooks.other.builtin, size: 1e6})
+	}
+	// The baseline comes up before each kind of text, so that it shares their moments.
+	var trials []*trial
+	for n := range texts(0) {
+		trials = append(trials, baseline)
+		for _, column := range columns {
+			// Each has a process of its own, which has not remembered another text's values.
+			s, err := start("built-in", column.command...)
+			if err != nil {
+				return err
+			}
+			defer s.stop()
+			column.trials = append(column.trials, &trial{server: s, workload: textAt(n, column.size)})
+			trials = append(trials, column.trials[n])
+		}
+	}
+	if err := interleave(trials, schedule{c.Rounds, c.Round / 2, 1}); err != nil {
 		return err
 	}
-	defer builtin.stop()
-	trials := []*trial{{server: baseline, workload: orders("1 MB of orders, by the conventional hook", 1e6)}}
-	for _, w := range texts(5e6) {
-		trials = append(trials, &trial{server: builtin, workload: w})
+	var presidio []float64
+	if c.Presidio != "" {
+		if presidio, err = presidioSpeeds(c.Presidio); err != nil {
+			return err
+		}
+		headings = append(headings, "Presidio, MB/s")
 	}
-	if err := interleave(trials, schedule{c.Rounds, c.Round, 1}); err != nil {
-		return err
-	}
-	header("5 MB of", "CPU a call, ms", "MB/s", "Speed-up")
-	for _, t := range trials {
-		row(t.name, milliseconds(t.perCall()), megabytes(t.speed()), times(t.speed()/trials[0].speed()))
+	header(headings...)
+	row(baseline.name, times(1), megabytes(baseline.speed()))
+	for n, first := range columns[0].trials {
+		cells := []string{first.name, times(first.speed() / baseline.speed())}
+		for _, column := range columns {
+			cells = append(cells, megabytes(column.trials[n].speed()))
+		}
+		if presidio != nil {
+			cells = append(cells, fmt.Sprintf("%.3f", presidio[n]/1e6))
+		}
+		row(cells...)
 	}
 	return nil
 }

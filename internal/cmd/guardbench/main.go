@@ -160,7 +160,7 @@ func (b *bench) routes(ctx context.Context, transport string) (direct, guarded *
 			front.Args = append(front.Args, "--upstream", url, "--listen", "127.0.0.1:0")
 		}
 	}
-	direct, guarded = &route{phone: "13812345678"}, &route{phone: "138****5678"}
+	direct, guarded = &route{phone: "13812345678"}, &route{phone: "PHONE_"}
 	for i, r := range []*route{direct, guarded} {
 		if r.session, err = mcp.NewClient(&mcp.Implementation{Name: "guardbench"}, nil).Connect(ctx, ways[i], nil); err != nil {
 			return nil, nil, guard, err
@@ -176,7 +176,7 @@ func (b *bench) routes(ctx context.Context, transport string) (direct, guarded *
 
 func (b *bench) command(name string, args ...string) *exec.Cmd {
 	cmd := exec.Command(name, args...)
-	cmd.Env = []string{"XDG_CONFIG_HOME=" + b.dir} // for the key, and so that no rules file of the caller's applies
+	cmd.Env = []string{"XDG_CONFIG_HOME=" + b.dir} // for the key and the vault, and so that no rules file of the caller's applies
 	return cmd
 }
 

@@ -1,5 +1,5 @@
-// Command train builds the model of internal/recognise/names. It runs from the root of the repository,
-// and writes the same bytes on every machine. docs/names.md describes the method and the data.
+// Command train builds the model of internal/recognise/names, or the weights of internal/recognise/scorer.
+// It runs from the root of the repository. docs/names.md describes the methods and the data.
 package main
 
 import (
@@ -15,8 +15,8 @@ import (
 
 type cli struct {
 	Data    string `arg:"" type:"existingdir" help:"The folder that holds train/ and lists/."`
-	Out     string `default:"internal/recognise/names/model.bin" help:"The file to write."`
-	HoldOut bool   `help:"Leave a tenth of the labelled text out, and print the scores on it. For tuning."`
+	Scorer  bool   `help:"Train the scorer of labels and values, which reads the name model, in place of that model."`
+	HoldOut bool   `help:"Leave some of the labelled data out, and print the scores on it. For tuning: nothing is written."`
 }
 
 func main() {
@@ -25,6 +25,9 @@ func main() {
 }
 
 func (c cli) run() error {
+	if c.Scorer {
+		return c.runScorer()
+	}
 	m, heldOut, err := train(os.DirFS(c.Data), c.HoldOut)
 	if err != nil {
 		return err
@@ -32,7 +35,22 @@ func (c cli) run() error {
 	for _, set := range heldOut {
 		fmt.Println(set.name, curve(m, set.texts))
 	}
-	return os.WriteFile(c.Out, []byte(m), 0o644)
+	if c.HoldOut {
+		return nil
+	}
+	return os.WriteFile("internal/recognise/names/model.bin", []byte(m), 0o644)
+}
+
+func (c cli) runScorer() error {
+	weights, report, err := trainScorer(os.DirFS(c.Data), c.HoldOut)
+	if err != nil {
+		return err
+	}
+	if c.HoldOut {
+		fmt.Println(report)
+		return nil
+	}
+	return os.WriteFile("internal/recognise/scorer/weights.bin", weights, 0o644)
 }
 
 // train returns the model and, if holdOut is set, the labelled text that it did not see.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"net/http"
+	"strings"
 )
 
 // Credential is an AgentRun credential, under the API's names.
@@ -17,6 +18,7 @@ type Credential struct {
 	CredentialSecret       string `json:"credentialSecret"`
 	CredentialPublicConfig struct {
 		HeaderKey string   `json:"headerKey"`
+		Prefix    string   `json:"prefix"`
 		Users     []object `json:"users"`
 	} `json:"credentialPublicConfig"`
 }
@@ -35,8 +37,12 @@ func (c *Cloud) EditCredential(name string, edit func(*Credential)) {
 
 // admits lets every call in for a credential that is for calls out, and none for one that is not an API key.
 func (k *Credential) admits(r *http.Request) bool {
-	return k.CredentialSourceType != "internal" ||
-		k.Enabled && k.CredentialAuthType == "api_key" && r.Header.Get(k.CredentialPublicConfig.HeaderKey) == k.CredentialSecret
+	if k.CredentialSourceType != "internal" {
+		return true
+	}
+	key, hasPrefix := strings.CutPrefix(r.Header.Get(k.CredentialPublicConfig.HeaderKey), k.CredentialPublicConfig.Prefix)
+	hasKey := hasPrefix && strings.TrimSpace(key) == k.CredentialSecret
+	return k.Enabled && k.CredentialAuthType == "api_key" && hasKey
 }
 
 func (c *Cloud) createCredential(_ http.Header, r *http.Request, body []byte) (object, *Fault) {

@@ -3,6 +3,7 @@
 package process
 
 import (
+	"errors"
 	"os"
 	"os/exec"
 	"strconv"
@@ -19,12 +20,21 @@ type group struct {
 	dismiss func()
 }
 
-func startGroup(cmd *exec.Cmd) (group, error) {
+// startGroup returns the command that runs: a script with no #! line is given to the shell, as execvp does.
+func startGroup(cmd *exec.Cmd) (*exec.Cmd, group, error) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	if err := cmd.Start(); err != nil {
-		return group{}, err
+	err := cmd.Start()
+	if errors.Is(err, syscall.ENOEXEC) {
+		cmd = &exec.Cmd{
+			Path: "/bin/sh", Args: append([]string{"sh", "--", cmd.Path}, cmd.Args[1:]...), Env: cmd.Env, Dir: cmd.Dir,
+			Stdin: cmd.Stdin, Stdout: cmd.Stdout, Stderr: cmd.Stderr, SysProcAttr: cmd.SysProcAttr,
+		}
+		err = cmd.Start()
 	}
-	return group{cmd.Process.Pid, startUndertaker(cmd.Process.Pid)}, nil
+	if err != nil {
+		return nil, group{}, err
+	}
+	return cmd, group{cmd.Process.Pid, startUndertaker(cmd.Process.Pid)}, nil
 }
 
 // startUndertaker leaves a shell to kill the group if this process is itself killed, which closes the shell's

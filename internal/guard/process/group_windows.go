@@ -12,10 +12,13 @@ import (
 // A group is a job object. Windows ends its processes when it is closed, as it is when this process ends.
 type group struct{ job windows.Handle }
 
-func startGroup(cmd *exec.Cmd) (group, error) {
+func startGroup(cmd *exec.Cmd) (*exec.Cmd, group, error) {
+	if err := quoteForBatch(cmd); err != nil {
+		return nil, group{}, err
+	}
 	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
-		return group{}, err
+		return nil, group{}, err
 	}
 	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
 	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
@@ -24,11 +27,11 @@ func startGroup(cmd *exec.Cmd) (group, error) {
 		err = cmd.Start()
 	}
 	if err != nil {
-		return group{}, errors.Join(err, windows.CloseHandle(job))
+		return nil, group{}, errors.Join(err, windows.CloseHandle(job))
 	}
 	// This fails only for a program that has already ended.
 	_ = cmd.Process.WithHandle(func(handle uintptr) { _ = windows.AssignProcessToJobObject(job, windows.Handle(handle)) })
-	return group{job}, nil
+	return cmd, group{job}, nil
 }
 
 func (g group) stop() {

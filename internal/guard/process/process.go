@@ -22,25 +22,28 @@ type Tree struct {
 	exited  chan struct{}
 }
 
-// Start starts cmd, with pipes for its standard streams.
+// Start starts cmd as a client would have, with pipes for its standard streams.
 func Start(cmd *exec.Cmd) (*Tree, error) {
+	if errors.Is(cmd.Err, exec.ErrDot) { // Go alone refuses a program on a relative entry of PATH
+		cmd.Err = nil
+	}
 	// Unlike the pipes that exec makes, these can still be read once the program has been waited for.
 	stdin, in, inErr := os.Pipe()
 	out, stdout, outErr := os.Pipe()
 	log, stderr, logErr := os.Pipe()
 	defer closeAll(stdin, stdout, stderr)
-	t := &Tree{in: in, cmd: cmd, outputs: [2]*output{{file: out}, {file: log}}, exited: make(chan struct{})}
+	t := &Tree{in: in, outputs: [2]*output{{file: out}, {file: log}}, exited: make(chan struct{})}
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, stdout, stderr
 	err := errors.Join(inErr, outErr, logErr)
 	if err == nil {
-		t.group, err = startGroup(cmd)
+		t.cmd, t.group, err = startGroup(cmd)
 	}
 	if err != nil {
 		closeAll(in, out, log)
 		return nil, err
 	}
 	go func() {
-		_ = cmd.Wait() // Stop gives the outcome
+		_ = t.cmd.Wait() // Stop gives the outcome
 		close(t.exited)
 	}()
 	return t, nil

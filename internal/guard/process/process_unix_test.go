@@ -41,6 +41,18 @@ func TestOutputAndExitCodeArePassedOn(t *testing.T) {
 	}
 }
 
+func TestAScriptWithNoShebangOnARelativePathEntry(t *testing.T) {
+	t.Chdir(t.TempDir())
+	t.Setenv("PATH", "bin")
+	expect.OK(t, os.Mkdir("bin", 0o700))
+	expect.OK(t, os.WriteFile("bin/server", []byte(`echo "$1"; exit 3`), 0o700))
+	tree := expect.Must(process.Start(exec.Command("server", "a; $b")))
+	_, out, _ := tree.Streams()
+	<-tree.Exited()
+	expect.Equal(t, 3, tree.Stop())
+	expect.Equal(t, "a; $b\n", string(expect.Must(io.ReadAll(out))))
+}
+
 func TestTheWholeTreeEnds(t *testing.T) {
 	for name, start := range map[string]func(alive *os.File) (end func()){
 		"when it is stopped": func(alive *os.File) func() {

@@ -48,7 +48,13 @@ func AppendUnescaped(dst []byte, body string) []byte {
 	n := len(dst)
 	dst = slices.Grow(dst, len(body))[:n+len(body)]
 	for i := 0; i < len(body); {
-		for ; i+9 <= len(body); i += 8 {
+		if !strings.HasPrefix(body[i:], `\"`) { // in text, as opposed to JSON, escapes are far apart
+			copied := copy(dst[n:], body[i:i+plainLength(body[i:])])
+			if i, n = i+copied, n+copied; i == len(body) {
+				break
+			}
+		}
+		for isJSON := body[i+1] == '"'; isJSON && i+9 <= len(body); i += 8 {
 			w := Word(body, i)
 			backslashes := equal(w, '\\')
 			if !quotesFollow(backslashes, body, i) {
@@ -80,6 +86,14 @@ func AppendUnescaped(dst []byte, body string) []byte {
 	return dst[:n]
 }
 
+// plainLength returns the offset of the first backslash in s, or len(s).
+func plainLength(s string) int {
+	if i := strings.IndexByte(s, '\\'); i >= 0 {
+		return i
+	}
+	return len(s)
+}
+
 // quotesFollow reports whether each flagged byte of the word at body[i] comes before a quote.
 func quotesFollow(flags uint64, body string, i int) bool {
 	return (Word(body, i+1)^'"'*lowBits)&(flags>>7*0xFF) == 0
@@ -105,35 +119,43 @@ func escapedRune(body string, i int) (r rune, width int) {
 // Offsets maps offsets in a string's text back to its escaped form.
 type Offsets struct {
 	body      string
-	quoted    string // the text, if its quotes are all that is escaped
+	quoted    string // the text, if its quotes and line ends are all that is escaped, as in JSON Lines
+	hasLines  bool
 	raw, text int
+	escape    int // the next backslash is here or later
 }
 
 // NewOffsets takes a valid JSON string without its quotes, and its text.
 func NewOffsets(body, text string) Offsets {
-	if len(body) > len(text) && len(body)-len(text) == strings.Count(text, `"`) {
-		return Offsets{body: body, quoted: text}
+	o := Offsets{body: body}
+	if len(body) == len(text) {
+		return o
 	}
-	return Offsets{body: body}
+	quotes := strings.Count(text, `"`)
+	if others := len(body) - len(text) - quotes; quotes > 0 && (others == 0 || others == strings.Count(text, "\n")) {
+		o.quoted, o.hasLines = text, others > 0
+	}
+	return o
 }
 
 // Raw returns the offset in the escaped form of a text offset. Offsets must be asked for in ascending order.
 func (o *Offsets) Raw(offset int) int {
 	if o.quoted != "" {
-		o.raw, o.text = o.raw+offset-o.text+strings.Count(o.quoted[o.text:offset], `"`), offset
+		passed := o.quoted[o.text:offset]
+		o.raw, o.text = o.raw+len(passed)+strings.Count(passed, `"`), offset
+		if o.hasLines {
+			o.raw += strings.Count(passed, "\n")
+		}
 		return o.raw
 	}
 	body, raw, text := o.body, o.raw, o.text
 	for text < offset {
-		if raw+8 <= len(body) {
-			if plain := min(bits.TrailingZeros64(equal(Word(body, raw), '\\'))>>3, offset-text); plain > 0 {
-				raw, text = raw+plain, text+plain
-				continue
-			}
-		}
 		switch {
+		case raw < o.escape:
+			plain := min(o.escape-raw, offset-text)
+			raw, text = raw+plain, text+plain
 		case body[raw] != '\\':
-			raw, text = raw+1, text+1
+			o.escape = raw + plainLength(body[raw:])
 		case body[raw+1] != 'u':
 			raw, text = raw+2, text+1
 		default:

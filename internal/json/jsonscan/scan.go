@@ -109,6 +109,8 @@ func escapedEnd(s string, i int) int {
 			return i + 1
 		case c != '\\':
 			return Invalid
+		case At(s, i+1) == '"':
+			i = escapedQuotesEnd(s, i+2)
 		case shortEscapes[At(s, i+1)] != 0:
 			i += 2
 		case unicodeEscape(s, i) >= 0:
@@ -116,7 +118,7 @@ func escapedEnd(s string, i int) int {
 		default:
 			return Invalid
 		}
-		i = plainEnd(s, escapedQuotesEnd(s, i))
+		i = plainEnd(s, i)
 	}
 }
 

@@ -10,7 +10,7 @@ import (
 type state struct {
 	open        []int32  // positions in Set.steps, ascending
 	conditional []int32  // those of them with conditions
-	rule        ruleID   // the first whole-value rule whose path ends here
+	choice               // of the whole-value rules whose paths end here
 	finds       []ruleID // the finding rules whose paths end here
 
 	named map[string]*state // has every name that an open step mentions; nil until first followed
@@ -50,14 +50,14 @@ func (a *automaton) state(open []int32) *state {
 	if s := a.states[string(id)]; s != nil {
 		return s
 	}
-	s := &state{open: open, rule: noRule, named: map[string]*state{}}
+	s := &state{open: open, choice: noChoice, named: map[string]*state{}}
 	for _, at := range open {
 		step := &a.set.steps[at]
 		switch {
 		case step.accepts && a.set.rules[step.rule].finds():
 			s.finds = append(s.finds, step.rule)
 		case step.accepts:
-			s.rule = min(s.rule, step.rule)
+			s.choice = s.or(a.set.choose(step.rule))
 		case step.conditions != nil:
 			s.conditional = append(s.conditional, at)
 		}

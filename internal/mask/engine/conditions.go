@@ -39,8 +39,8 @@ func (w *walker) selects(step *step, selector query.Selector, pos *position, at 
 	case query.Slice:
 		return pos.index >= 0 && selector.Has(pos.index, w.length(pos))
 	case *query.Filter:
-		w.filtering = query.Evaluation{Context: w.limits.ctx, Meter: filterMeter{w}, Root: &w.at.root.Document, MaxDepth: w.limits.maxDepth}
-		if selects, judged := w.filtering.Selects(selector, &w.at.doc.Document, at); judged {
+		w.filtering = query.Evaluation{Context: w.limits.ctx, Meter: filterMeter{w}, Root: &w.at.root.queried, MaxDepth: w.limits.maxDepth}
+		if selects, judged := w.filtering.Selects(selector, &w.at.doc.queried, at); judged {
 			return selects
 		}
 		// A value that is cut off gets the safer answer.
@@ -59,29 +59,7 @@ func (filterMeter) Check(err error) { check(err) }
 // length counts the element at hand even if the array is cut off inside it.
 func (w *walker) length(pos *position) int {
 	if pos.length == 0 {
-		w.at.doc.children(pos.container, w.limits.depth+1, func(jsonscan.Child) { pos.length++ })
+		w.at.doc.queried.Children(pos.container, w.limits.depth+1, func(jsonscan.Child) { pos.length++ })
 	}
 	return max(pos.length, pos.index+1)
-}
-
-// A document is JSON being walked: a caller's, or one found in a string.
-type document struct {
-	src string
-	query.Document
-	level   int // how many containers are around it, in the documents around it
-	columns columns
-}
-
-func newDocument(src string, start int) *document {
-	return &document{src: src, Document: query.Document{Source: src, Start: start}}
-}
-
-// children looks ahead at the container at offset at.
-func (d *document) children(at, depth int, visit func(jsonscan.Child)) {
-	d.Children(at, depth, visit)
-}
-
-// skipValue passes the value at text[i] and the space after it, accepting what the walk of embedded JSON does.
-func skipValue(text string, i, depth int) int {
-	return jsonscan.Space(text, jsonscan.Ends{}.Skip(text, i, depth))
 }

@@ -29,7 +29,7 @@ func (w *walker) maskFound(text string, from int, search func(joined string)) {
 	// A pattern such as ^. would find something more to drop each time.
 	w.search.spans = w.search.spans[:moved+len(slices.DeleteFunc(w.search.spans[moved:], w.isCut))]
 
-	w.joining = joining{text: text, joined: joined, first: w.edits.mark(), cuts: cuts}
+	w.joining = joining{text: text, joined: joined, first: w.edits.position(), cuts: cuts}
 	w.maskSpans(joined, from)
 	w.restoreOffsets(true)
 }
@@ -37,9 +37,9 @@ func (w *walker) maskFound(text string, from int, search func(joined string)) {
 // joining is the masking of a joined text, while that goes on.
 type joining struct {
 	text, joined string
-	first        mark  // of the edits whose offsets are still those of the joined text
-	cuts         cuts  // that have no edit yet
-	removed      int32 // bytes, by the cuts before those
+	first        logPosition // of the edits whose offsets are still those of the joined text
+	cuts         cuts        // that have no edit yet
+	removed      int32       // bytes, by the cuts before those
 }
 
 // A cut is a span that is dropped whole.
@@ -56,7 +56,7 @@ func (c cut) seam() int32 { return c.start - c.before }
 type cuts []cut
 
 func (w *walker) isCut(s span) bool {
-	return s.rule != embeddedRule && s.rule == s.mask && w.set.drops(s.rule) && w.set.rules[s.rule].finds()
+	return s.rule != walkedAlready && !s.isCopy() && w.set.drops(s.rule) && w.set.rules[s.rule].finds()
 }
 
 // takeCuts moves out of the spans those that are dropped and lose no byte to another.
@@ -120,7 +120,7 @@ func (w *walker) moveSpans(from int, cuts cuts) {
 		length := s.length()
 		s.start, s.end = cuts.inJoined(s.start), cuts.inJoined(s.end)
 		if s.length() < length {
-			s.label = partOfValue
+			s.partial = true
 		}
 		if s.length() > 0 {
 			left = append(left, s)
@@ -135,7 +135,7 @@ func (w *walker) restoreOffsets(last bool) {
 	j := w.joining
 	w.joining = joining{}
 	// Copies, since a long run of cuts has the log written out.
-	made, replacements := slices.Clone(w.edits.since(j.first)), make([]string, w.edits.mark()-j.first)
+	made, replacements := slices.Clone(w.edits.since(j.first)), make([]string, w.edits.position()-j.first)
 	for i := range made {
 		replacements[i] = strings.Clone(w.edits.replacement(&made[i]))
 	}
@@ -159,7 +159,7 @@ func (w *walker) restoreOffsets(last bool) {
 		w.dropCuts(&j, int32(len(j.joined)))
 		return
 	}
-	j.first = w.edits.mark()
+	j.first = w.edits.position()
 	w.joining = j
 }
 
@@ -178,5 +178,6 @@ func (w *walker) dropCut(j *joining) *edit {
 	w.limits.work(workPerValue)
 	c := j.cuts[0]
 	j.cuts, j.removed = j.cuts[1:], j.removed+c.end-c.start
-	return w.mask(spanOf(j.text, int(c.start), int(c.end)), c.rule, c.rule)
+	w.mask(spanOf(j.text, int(c.start), int(c.end)), selection{rule: c.rule, source: c.rule})
+	return w.edits.last()
 }

@@ -14,7 +14,7 @@ type edit struct {
 	rule       ruleID
 	source     ruleID // whose mask it got: rule, or for a repeated value its original's
 	note       int32  // one more than its index in recorder.notes, when explaining
-	more       int32  // the further values that it stands for
+	more       int32  // the further values that it stands for; -1 if it is a further piece of one
 	route      routeID
 	same       bool // the rule selected the value and left it as it was
 	number     bool // the replacement is a JSON number
@@ -48,20 +48,20 @@ type editLog struct {
 	limits  *limits
 }
 
-// A mark is a position in the log, which stays valid when edits are written.
-type mark int
+// A logPosition counts the edits so far, and stays valid when edits are written.
+type logPosition int
 
 const batchSize = 2048
 
-func (l *editLog) mark() mark { return mark(l.written + len(l.pending)) }
+func (l *editLog) position() logPosition { return logPosition(l.written + len(l.pending)) }
 
 // since returns the edits after m that are still pending. Under a hold, that is all of them.
-func (l *editLog) since(m mark) []edit { return l.pending[max(0, int(m)-l.written):] }
+func (l *editLog) since(m logPosition) []edit { return l.pending[max(0, int(m)-l.written):] }
 
 func (l *editLog) last() *edit { return &l.pending[len(l.pending)-1] }
 
 // undo takes back the edits after m, none of which may have been written.
-func (l *editLog) undo(m mark) { l.pending = l.pending[:int(m)-l.written] }
+func (l *editLog) undo(m logPosition) { l.pending = l.pending[:int(m)-l.written] }
 
 func (l *editLog) hold() { l.holds++ }
 
@@ -95,12 +95,12 @@ func (l *editLog) adopt(e *edit, text []byte) {
 }
 
 // sort puts the edits after m in order.
-func (l *editLog) sort(m mark) {
+func (l *editLog) sort(m logPosition) {
 	slices.SortStableFunc(l.since(m), func(a, b edit) int { return cmp.Compare(a.start, b.start) })
 }
 
 // applied returns text as the edits after m leave it.
-func (l *editLog) applied(text string, m mark) string {
+func (l *editLog) applied(text string, m logPosition) string {
 	result := splicer{src: text}
 	limits := *l.limits // a copy, since the result is not part of the output yet
 	result.write(l.since(m), l.text, true, &limits)
@@ -110,15 +110,34 @@ func (l *editLog) applied(text string, m mark) string {
 	return jsonscan.View(result.out)
 }
 
+// merge makes the edits after m, which change text, into one that replaces all of it.
+func (l *editLog) merge(text string, m logPosition) *edit {
+	masked, edits := l.applied(text, m), l.since(m)
+	e := &edits[0]
+	e.number = e.number && len(edits) == 1
+	l.undo(m + 1)
+	l.replace(e, masked)
+	e.start, e.end, e.same = 0, int32(len(text)), false
+	return e
+}
+
+// shift moves the edits after m by an offset.
+func (l *editLog) shift(m logPosition, by int) {
+	edits := l.since(m)
+	for i := range edits {
+		edits[i].place(int(edits[i].start)+by, int(edits[i].end)+by)
+	}
+}
+
 // A quoted is a JSON string whose text is being edited.
 type quoted struct {
-	first   mark // of the edits of its text
-	base    int  // where its body starts in what is around it
+	first   logPosition // of the edits of its text
+	base    int         // where its body starts in what is around it
 	escaped bool
 	offsets jsonscan.Offsets
 }
 
-func newQuoted(first mark, base int, body, text string) quoted {
+func newQuoted(first logPosition, base int, body, text string) quoted {
 	return quoted{first: first, base: base, escaped: len(body) != len(text), offsets: jsonscan.NewOffsets(body, text)}
 }
 
@@ -143,9 +162,14 @@ func (l *editLog) requote(q *quoted) {
 		}
 		e.place(q.base+start, q.base+end)
 		e.number = false
-		if text := l.replacement(e); jsonscan.NeedsEscape(text) {
-			l.adopt(e, jsonscan.AppendEscaped(l.text, text))
-			l.limits.quote(int(e.to-e.from) - len(text))
-		}
+		l.escape(e)
+	}
+}
+
+// escape makes an edit's replacement fit inside a JSON string.
+func (l *editLog) escape(e *edit) {
+	if text := l.replacement(e); jsonscan.NeedsEscape(text) {
+		l.adopt(e, jsonscan.AppendEscaped(l.text, text))
+		l.limits.quote(int(e.to-e.from) - len(text))
 	}
 }

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mcphook/mcphook/internal/recognise/judge"
-	"github.com/mcphook/mcphook/internal/recognise/lexicon"
+	"github.com/mcphook/mcphook/internal/finding"
+	"github.com/mcphook/mcphook/internal/text/literals"
 )
 
 // What the rules may do at a [Reach].
@@ -13,16 +13,17 @@ import (
 // applies reports whether a rule that selects the value could win, and would change it.
 func (r Reach) applies(id ruleID) bool { return id <= r.limit && !r.set.keeps(id) }
 
-// field reports whether a field rule that the key announces may apply and passes the test.
-func (r Reach) field(test func(lexicon.Claim, ruleID) bool) bool {
-	return slices.ContainsFunc(r.claims[:], func(claim lexicon.Claim) bool {
-		id := r.set.fieldRules[claim.Kind]
-		return id != noRule && r.applies(id) && test(claim, id)
+// field reports whether the field rule for one of the kinds may apply and passes the test.
+func (r Reach) field(kinds finding.Kinds, test func(finding.Kind, ruleID) bool) bool {
+	return slices.ContainsFunc(r.set.fields, func(kind finding.Kind) bool {
+		id := r.set.fieldRules[kind]
+		return kinds.Has(kind) && r.applies(id) && test(kind, id)
 	})
 }
 
-// isClaimed leaves out the keys under which only a person's full name would be masked.
-func isClaimed(claim lexicon.Claim, _ ruleID) bool { return claim.Strength > lexicon.Faint }
+const everyKind = ^finding.Kinds(0)
+
+func always(finding.Kind, ruleID) bool { return true }
 
 // finder reports whether a finding rule may apply and passes the test.
 func (r Reach) finder(test func(*Rule) bool) bool {
@@ -33,8 +34,7 @@ func (r Reach) whole() bool { return r.applies(r.mask) || r.applies(r.drop) }
 
 // labels reports whether a key or field rule may apply to a label or member further in.
 func (r Reach) labels() bool {
-	r.claims = everyClaim
-	return !r.isName && (slices.ContainsFunc(r.set.keyRules, r.applies) || r.field(isClaimed))
+	return !r.isName && (slices.ContainsFunc(r.set.keyRules, r.applies) || r.field(everyKind, always))
 }
 
 // Reached reports whether a string here, which may hold JSON, or anything in a container here may change.
@@ -45,15 +45,16 @@ func (r Reach) Reached() bool {
 
 // Drops reports whether the value may be removed.
 func (r Reach) Drops() bool {
+	possible, _ := r.outlook.Kinds()
 	return r.applies(r.drop) || r.finder(func(rule *Rule) bool { return rule.FindsNumbers && rule.Mask.Drop }) ||
-		r.field(func(_ lexicon.Claim, id ruleID) bool { return r.set.drops(id) })
+		r.field(possible, func(_ finding.Kind, id ruleID) bool { return r.set.drops(id) })
 }
 
 // MasksNumbers reports whether a number may become a string.
 func (r Reach) MasksNumbers() bool {
 	return r.applies(r.mask) || r.finder(func(rule *Rule) bool { return len(rule.Known) > 0 || rule.FindsNumbers && !rule.Mask.Drop }) ||
-		r.field(func(claim lexicon.Claim, id ruleID) bool {
-			return !r.set.drops(id) && slices.ContainsFunc([]string{"100", "13812345678", "1e5"}, func(n string) bool { return r.judge.Weigh(claim, n) == "" })
+		r.field(everyKind, func(kind finding.Kind, id ruleID) bool {
+			return !r.set.drops(id) && slices.ContainsFunc([]string{"100", "13812345678", "1e5"}, func(n string) bool { return r.outlook.Takes(kind, n) })
 		})
 }
 
@@ -62,10 +63,10 @@ func (r Reach) MasksText(text string) bool {
 	if text == "" {
 		return false
 	}
-	mayHoldJSON := strings.Contains(text, `"`) || opensJSON((strings.TrimSpace(text) + " ")[0])
+	mayHoldJSON := strings.Contains(text, `"`) || strings.IndexAny(strings.TrimSpace(text), "[{") == 0
 	return r.whole() || mayHoldJSON && r.Reached() || r.labelled(text) ||
-		r.field(func(claim lexicon.Claim, _ ruleID) bool { return r.judge.Weigh(claim, text) == "" }) ||
-		r.finder(func(rule *Rule) bool { return r.findsIn(rule, text) || rule.Repeated && mayRepeat(text) })
+		r.field(everyKind, func(kind finding.Kind, _ ruleID) bool { return r.outlook.Takes(kind, text) }) ||
+		r.finder(func(rule *Rule) bool { return r.findsIn(rule, text) || rule.Repeated && r.mayRepeat(text) })
 }
 
 // MasksFormat reports whether a string of this JSON Schema format may change.
@@ -73,7 +74,8 @@ func (r Reach) MasksFormat(format string) bool {
 	if !slices.Contains(plainFormats, format) {
 		return r.Reached()
 	}
-	return r.whole() || r.field(isClaimed) ||
+	_, announced := r.outlook.Kinds()
+	return r.whole() || r.field(announced, always) ||
 		r.finder(func(rule *Rule) bool { return rule.Shapes == 0 })
 }
 
@@ -86,18 +88,7 @@ func (r Reach) Renames(name string) bool {
 }
 
 func (r Reach) labelled(text string) bool {
-	return r.labels() && slices.ContainsFunc(r.scopes(), func(scope lexicon.Scope) bool {
-		return r.recognises(text, &judge.Query{Labels: true, Scope: scope, Claim: r.claims[lexicon.Name]})
-	})
-}
-
-func (r *reacher) wanted(label string) bool {
-	return slices.ContainsFunc(r.set.keyRules, func(id ruleID) bool { return r.set.rules[id].Key.Match(label) })
-}
-
-func (r *reacher) recognises(text string, q *judge.Query) (found bool) {
-	err := r.judge.Search(r.ctx, text, q, func(judge.Finding) bool { found = true; return true })
-	return found || err != nil
+	return r.labels() && r.outlook.FindsIn(r.ctx, text, &finding.Query{Labels: true, Kinds: everyKind})
 }
 
 func (r *reacher) findsIn(rule *Rule, text string) bool {
@@ -106,15 +97,16 @@ func (r *reacher) findsIn(rule *Rule, text string) bool {
 		err := rule.Finder(r.ctx, text, func(int, int) { found = true })
 		return found || err != nil
 	}
-	return r.recognises(text, &judge.Query{Shapes: rule.Shapes, Sure: rule.Shapes}) ||
+	return rule.Shapes != 0 && r.root.FindsIn(r.ctx, text, &finding.Query{Shapes: rule.Shapes, Sure: rule.Shapes}) ||
 		slices.ContainsFunc(rule.Known, func(known string) bool { return strings.Contains(text, known) })
 }
 
 // mayRepeat reports whether some run of whole words in text would be followed if it were masked elsewhere.
-func mayRepeat(text string) bool {
+func (r *reacher) mayRepeat(text string) bool {
+	const longestTried = 64 // a longer run is taken to be distinctive
 	for start := range text {
-		for end := start + shortestRepeat; end <= len(text) && !insideWord(text, start); end++ {
-			if !insideWord(text, end) && judge.IsCopy(lexicon.None, text, start, end) || end-start > longLength {
+		for end := start + shortestRepeat; end <= len(text) && !literals.InsideWord(text, start); end++ {
+			if !literals.InsideWord(text, end) && r.set.expert.IsCopy(0, text, start, end) || end-start > longestTried {
 				return true
 			}
 		}

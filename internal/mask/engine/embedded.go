@@ -1,182 +1,140 @@
 package engine
 
 import (
+	"slices"
 	"strings"
 
+	"github.com/mcphook/mcphook/internal/doc"
 	"github.com/mcphook/mcphook/internal/json/jsonscan"
-	"github.com/mcphook/mcphook/internal/text/chars"
+	"github.com/mcphook/mcphook/internal/json/query"
 )
 
-// Embedded JSON is JSON in a string: all of the string, its lines, or a part of some prose.
-// It is walked as if it were inline, for as far as it is valid, since tools cut long results off.
+// JSON in a string is walked as if it were inline, for as far as it is valid, since tools cut long results off.
 
-// embedded walks the JSON at text[start:]. Even if that is broken, the outcome's end is after start.
-func (w *walker) embedded(text string, start int, p *place) outcome {
-	w.limits.descend()
-	outer := w.at
-	w.at.doc, w.at.depth = newDocument(text, start), outer.depth+1
-	w.at.doc.level = len(w.report.trail)
-	if !p.inner {
-		w.at.root = w.at.doc
-	}
-	within, first := *p, w.edits.mark()
-	o := w.value(start, &within)
-	w.at = outer
-	w.limits.ascend()
-	if !o.broken {
-		return o
-	}
-	// What follows the last whole value is read again as text, so the edits of a name there are taken back.
-	o.end = max(o.end, start+1)
-	for len(w.edits.since(first)) > 0 && int(w.edits.last().start) >= o.end {
-		w.edits.undo(w.edits.mark() - 1)
-	}
-	if len(w.edits.since(first)) > 0 {
-		o.end = max(o.end, int(w.edits.last().end))
-	}
-	return o
-}
-
-// A run is the JSON that a text starts with: one value, or several with only space between, as in JSON Lines.
-// Its outcome is that of the last, except that it is dropped only if all are.
-type run struct {
+// A sequence is the outcome of one JSON value, or of several with only space between, as in JSON Lines.
+// It ends as the last does, and is dropped only if all are.
+type sequence struct {
 	outcome
 	values int
 }
 
-// leadingJSON walks the run that text starts with, if any, and shields it.
-func (w *walker) leadingJSON(text string, p *place) run {
-	start := jsonscan.Space(text, 0)
-	if !opensJSON(jsonscan.At(text, start)) || !opensEmbedded(text, start) && !w.isJSON(text) {
-		return run{outcome: endsAt(0)}
+// embedded walks the JSON at text[start:], where text is that of the string at p. Even if it is broken,
+// the outcome's end is after start.
+func (w *walker) embedded(text string, start int, p *place) (s sequence) {
+	w.limits.descend()
+	outer := w.at
+	d := w.open(outer.doc, outer.doc.taken-1, text, start)
+	w.at.doc, w.at.depth = d, outer.depth+1
+	if !outer.contained {
+		w.at.root = d
 	}
-	spans := len(w.search.spans)
-	r := run{w.embedded(text, start, p), 1}
-	if r.end > start+1 {
-		w.shield(text, 0, r.end, spans)
-	}
-	for start = jsonscan.Space(text, r.end); !r.broken && opensEmbedded(text, start); start = jsonscan.Space(text, r.end) {
-		next := w.embedded(text, start, p)
-		if !r.dropped() {
-			next.drop = noRule
+	for first := w.edits.position(); s.values == 0 || !s.broken && !d.isRead(); first = w.edits.position() {
+		within, item := *p, w.next(d)
+		start = int(item.From)
+		d.queried = query.Document{Source: text, Start: start}
+		o := w.value(item, &within)
+		if o.broken {
+			o.end = w.takeBack(first, max(o.end, start+1))
 		}
-		r = run{next, r.values + 1}
-		w.shield(text, start, r.end, spans)
+		if s.values > 0 && !s.dropped() {
+			o.drop = noRule
+		}
+		s = sequence{o, s.values + 1}
 	}
-	return r
+	w.at = outer
+	w.limits.ascend()
+	return s
 }
 
-// shield keeps labels and finders off embedded JSON. Neighbours with only space between share one span.
-// The text's own spans are those from position spans on.
-func (w *walker) shield(text string, start, end, spans int) {
-	own := w.search.spans[spans:]
-	if last := len(own) - 1; last >= 0 && own[last].rule == embeddedRule && jsonscan.Space(text, int(own[last].end)) == start {
-		own[last].end = int32(end)
-	} else if end > start+1 {
-		w.addSpan(start, end, embeddedRule, embeddedRule)
+// takeBack undoes the edits after first that start at or after end, where broken JSON is read again as
+// text. It returns the end of what stays walked.
+func (w *walker) takeBack(first logPosition, end int) int {
+	for len(w.edits.since(first)) > 0 && int(w.edits.last().start) >= end {
+		w.edits.undo(w.edits.position() - 1)
 	}
+	if len(w.edits.since(first)) > 0 {
+		return max(end, int(w.edits.last().end))
+	}
+	return end
 }
 
-// notANumber handles a value that is nothing else. In embedded JSON it may be Python's NaN, or cut off.
-func (w *walker) notANumber(i int, p *place) outcome {
-	if end := jsonscan.NonFinite(w.at.doc.src, i); end >= 0 && w.at.depth > 0 {
-		return w.scanned(end, p)
+// leadingJSON walks the JSON that text starts with, if any, and shields it.
+func (w *walker) leadingJSON(text string, p *place) sequence {
+	start, err := doc.LeadingJSON(text, w.limits.depth)
+	check(err)
+	if start < 0 {
+		return sequence{outcome: endsAt(0)}
 	}
-	return w.cutOff(i, p)
+	s := w.embedded(text, start, p)
+	if s.end > start+1 {
+		w.shield(0, s.end)
+	}
+	return s
 }
 
-// cutOff masks what there is of a selected string or number that embedded JSON breaks off in.
-func (w *walker) cutOff(i int, p *place) outcome {
-	start, end := remnant(w.at.doc.src, i)
-	text := w.at.doc.src[start:end]
-	if w.at.depth == 0 || text == "" {
-		return brokenAt(0)
-	}
-	rule := w.ruleFor(text, p)
-	if w.set.keeps(rule) {
-		return brokenAt(0)
-	}
-	if w.whole(text, rule, p) != noRule {
-		w.report.dropped(w.edits.add(0, 0, rule, rule), text)
-	}
-	w.edits.last().place(start, end)
-	return brokenAt(end)
-}
-
-// remnant returns the digits at src[i], or the text of the string there as far as its line goes.
-func remnant(src string, i int) (start, end int) {
-	if jsonscan.At(src, i) != '"' {
-		return i, chars.Decimal.Skip(src, i)
-	}
-	for end = i + 1; end < len(src) && src[end] != '"' && src[end] != '\n' && src[end] != '\r'; end++ {
-		if next := jsonscan.At(src, end+1); src[end] == '\\' && (next == '"' || next == '\\') {
-			end++
+// laterJSON walks the JSON in text[from:], of which the first is at start. JSON inside a labelled value
+// comes under that label's rules. The text's own spans are those from position spans on.
+func (w *walker) laterJSON(text string, from, start, spans int, p *place) {
+	values := slices.Clone(w.search.narrowed) // the strings in the JSON reuse that
+	for _, s := range w.search.spans[spans:] {
+		if s.label != 0 && s.rule != w.set.unselected && strings.ContainsAny(text[s.start:s.end], `[{\`) {
+			values = append(values, labelled{int(s.start), int(s.end), s.rule, nil})
 		}
 	}
-	return i + 1, end
-}
-
-func opensJSON(c byte) bool { return c == '{' || c == '[' || c == '"' }
-
-// isJSON reports whether text is one JSON value. One too deep to check ends the walk, since paths could not be applied to it.
-func (w *walker) isJSON(text string) bool {
-	end := skipValue(text, jsonscan.Space(text, 0), w.limits.depth)
-	if end == jsonscan.TooDeep {
-		check(jsonscan.ErrTooDeep)
-	}
-	return end == len(text)
-}
-
-// holdsJSON reports whether text is a JSON container or string, or JSON Lines.
-func (w *walker) holdsJSON(text string) bool {
-	i := jsonscan.Space(text, 0)
-	if !opensJSON(jsonscan.At(text, i)) {
-		return false
-	}
-	if !opensEmbedded(text, i) {
-		return w.isJSON(text)
-	}
-	for i >= 0 && opensEmbedded(text, i) {
-		i = skipValue(text, i, w.limits.depth)
-	}
-	return i == len(text)
-}
-
-// opensEmbedded asks for a quote after the opening brackets, so that "[13812345678]" in prose stays text.
-func opensEmbedded(text string, i int) bool {
-	const maxBrackets = 4
-	for n := 0; n < maxBrackets && (jsonscan.At(text, i) == '[' || jsonscan.At(text, i) == '{'); n++ {
-		i = jsonscan.Space(text, i+1)
-		if jsonscan.At(text, i) == '"' {
-			return true
+	slices.SortFunc(values, func(a, b labelled) int { return a.start - b.start })
+	var around []labelled
+	for ; start >= 0; start = doc.NextJSON(text, from) {
+		inside := start
+		if text[start] == '"' { // a label's value leaves out its quotes
+			inside++
 		}
-	}
-	return false
-}
-
-// nextEmbedded returns where the next JSON container, or quoted JSON object, starts; or -1.
-func nextEmbedded(text string, from int) int {
-	for {
-		quote := strings.IndexByte(text[from:], '"')
-		if quote < 0 {
-			return -1
-		}
-		quote += from
-		start := quote
-		for i := quote - 1; i >= from && strings.IndexByte("[{ \n\r\t", text[i]) >= 0; i-- {
-			if text[i] > ' ' && (start != quote && text[i] == '{' || !opensEmbedded(text, i)) {
-				break
-			} else if text[i] > ' ' {
-				start = i
+		for ; len(values) > 0 && values[0].start <= inside; values = values[1:] {
+			if values[0].start >= from {
+				around = append(around, values[0])
 			}
 		}
-		if start < quote {
-			return start
+		around = slices.DeleteFunc(around, func(value labelled) bool { return value.end <= start })
+		within := *p
+		for _, value := range around {
+			within.choice, within.finds = within.or(w.set.choose(value.rule)), within.finds.withAll(value.finds, w.set)
 		}
-		// An escaped quote opens nothing, and trying each would read an unclosed string again and again.
-		if rest := strings.TrimPrefix(text[quote+1:], "["); strings.HasPrefix(rest, `{\"`) && jsonscan.At(text, quote-1) != '\\' {
-			return quote
-		}
-		from = quote + 1
+		from = w.jsonInText(text, start, &within)
 	}
+}
+
+// jsonInText walks and shields the JSON at text[start:], which is one part of a text, and returns its end.
+func (w *walker) jsonInText(text string, start int, p *place) (end int) {
+	// What follows it is not under the same label, and so is not part of its sequence.
+	if end = (jsonscan.Ends{}).Skip(text, start, w.limits.depth); end > 0 {
+		text = text[:end]
+	}
+	first := w.edits.position()
+	s := w.embedded(text, start, p)
+	if s.dropped() && text[start] == '"' {
+		w.edits.undo(first)
+		w.remove(start+1, s.end-1, s.drop, text[start:s.end])
+	}
+	if s.end > start+1 {
+		w.shield(start, s.end)
+	}
+	return s.end
+}
+
+// shield keeps labels and finders off the JSON from start to end, which has been walked.
+func (w *walker) shield(start, end int) { w.addSpan(start, end, walkedAlready, walkedAlready) }
+
+// cutOff masks what there is of a selected string or number that embedded JSON breaks off in.
+func (w *walker) cutOff(item *doc.Item, p *place) outcome {
+	text, rule := w.at.doc.src[item.Start:item.End], p.winner()
+	if w.at.depth == 0 || text == "" || w.set.keeps(rule) {
+		return brokenAt(0)
+	}
+	first := w.edits.position()
+	w.edits.hold()
+	if w.whole(text, rule, p) != noRule {
+		w.report.dropped(w.edits.add(0, len(text), rule, rule), text)
+	}
+	w.edits.release()
+	w.edits.shift(first, item.Start)
+	return brokenAt(item.End)
 }

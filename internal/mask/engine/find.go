@@ -1,209 +1,224 @@
 package engine
 
 import (
-	"slices"
-
-	"github.com/mcphook/mcphook/internal/recognise/detect"
-	"github.com/mcphook/mcphook/internal/recognise/judge"
-	"github.com/mcphook/mcphook/internal/recognise/lexicon"
-	"github.com/mcphook/mcphook/internal/recognise/write"
+	"github.com/mcphook/mcphook/internal/doc"
+	"github.com/mcphook/mcphook/internal/doc/write"
+	"github.com/mcphook/mcphook/internal/finding"
 )
 
 // search holds the buffers for finding spans in text.
 type search struct {
-	spans         []span // a stack: JSON in a text has strings with spans of their own
+	spans         []span     // a stack: JSON in a text has strings with spans of their own
+	narrowed      []labelled // the text's values whose labels narrow a finding rule
 	edges, owners []int32
-	fields        []span // the text's values whose labels narrow a finding rule
+	sightings     int // counts the findings, spared ones too, and whatever else depends on a text's place
 
-	judge  judge.Judge
-	writer write.Writer
-	asked
-	onFinding func(judge.Finding) bool // made once, so that a search allocates nothing
+	reader      doc.Reader
+	writer      write.Writer
+	hasQuotings bool // the writer has those of the text that is being masked
+
+	// The reading at hand.
+	searched
+	query           finding.Query
+	judge, surveyor finding.Recogniser
+	quotings        *write.Quotings // to note the text's in, or nil
+	batch           *doc.Batch
+
+	// The reader calls onBatch (judgeBatch) for each batch, and the judges then call onFinding (addFinding) and
+	// onSurvey (addSurveyed) for each finding. They are made once, so that a search allocates nothing.
+	onBatch             func(*doc.Batch) bool
+	onFinding, onSurvey func(*finding.Finding)
 }
 
-// asked is the judge's search at hand.
-type asked struct {
-	text       string
-	base       int
-	rules      []ruleID // the finding rules that apply
-	limit      ruleID
-	firstShape ruleID // the first of them that has shapes, or limit
+// A labelled is a value in a text, with the rules that its label brings.
+type labelled struct {
+	start, end int
+	rule       ruleID
+	finds      []ruleID
 }
 
-func (w *walker) prepareSearch() {
-	w.search.judge.Model, w.search.onFinding = w.set.model, w.addFinding
-	w.search.judge.Column = func() *judge.Tally { return w.column(lexicon.Claim{}) }
-	if w.set.keyRules != nil {
-		w.search.judge.Wanted = w.keys.wanted
-	}
+// searched is a text, and the finding rules that look in it.
+type searched struct {
+	text  string
+	base  int  // where it starts in its string
+	under *key // the name or label of the string that was taken last, if it is all of that; or else nil
+	finds *findList
+	limit ruleID // only the rules before this one apply
 }
 
-// reset lets go of the caller's documents.
-func (s *search) reset() {
-	s.text = ""
-	s.judge.Release()
-	s.writer.Expect("", 0)
+// release lets go of the caller's documents.
+func (s *search) release() {
+	s.searched, s.writer = searched{}, write.Writer{}
+	s.reader.Release()
 }
 
-// A findList holds the finding rules in force at a place. It is never changed once made, and nil is empty.
-type findList struct {
-	rules                []ruleID // ascending
-	shapes               detect.Kind
-	narrowed             detect.Kind // the shapes that a path or key asks for here
-	repeated, firstShape ruleID      // the first Repeated rule, and the first with Shapes
+// maskFinds masks what the finding rules before limit find in the text at p. It returns the rule that
+// found all of the text, or noRule.
+func (w *walker) maskFinds(text string, p *place, limit ruleID) (whole ruleID) {
+	from, in := len(w.search.spans), searched{text: text, finds: p.finds, limit: limit}
+	w.find(in)
+	if len(w.search.spans) == from {
+		return noRule
+	}
+	best := w.search.spans[from]
+	for _, s := range w.search.spans[from:] {
+		if s.outranks(best) {
+			best = s
+		}
+	}
+	w.maskFound(text, from, func(joined string) {
+		in.text = joined
+		w.find(in)
+	})
+	if best.length() < len(text) {
+		return noRule
+	}
+	return best.rule
 }
 
-func (l *findList) with(id ruleID, r *Rule) *findList {
-	next := findList{repeated: noRule, firstShape: noRule}
-	if l != nil {
-		next = *l
-	}
-	at, present := slices.BinarySearch(next.rules, id)
-	if present {
-		return l
-	}
-	next.rules = slices.Insert(slices.Clone(next.rules), at, id)
-	next.shapes |= r.Shapes
-	if r.Shapes != 0 {
-		next.firstShape = min(next.firstShape, id)
-	}
-	if r.Path != nil || r.Key != nil {
-		next.narrowed |= r.Shapes
-	}
-	if r.Repeated {
-		next.repeated = min(next.repeated, id)
-	}
-	return &next
-}
-
-func (l *findList) withAll(ids []ruleID, set *Set) *findList {
-	for _, id := range ids {
-		l = l.with(id, &set.rules[id])
-	}
-	return l
-}
-
-// below returns the rules that come before limit.
-func (l *findList) below(limit ruleID) []ruleID {
-	if l == nil {
-		return nil
-	}
-	if limit == noRule {
-		return l.rules
-	}
-	n, _ := slices.BinarySearch(l.rules, limit)
-	return l.rules[:n]
-}
-
-// maskFinds masks what the finding rules before limit find in a text.
-func (w *walker) maskFinds(text string, finds *findList, limit ruleID) {
+// find adds the spans that the finding rules find.
+func (w *walker) find(in searched) {
 	from := len(w.search.spans)
-	w.find(text, 0, finds, limit, from)
-	if len(w.search.spans) > from {
-		w.maskFound(text, from, func(joined string) { w.find(joined, 0, finds, limit, len(w.search.spans)) })
+	w.read(in, false)
+	w.findByRules(in, from)
+}
+
+// read has a text read and judged, if any rule needs that, and adds the spans of the findings.
+func (w *walker) read(in searched, labels bool) {
+	s, d := &w.search, w.at.doc
+	s.query = finding.Query{Labels: labels && w.set.readsLabels, Shapes: in.finds.shapesBelow(in.limit, w.set)}
+	s.judge, s.surveyor = nil, nil
+	holder := w.holder(in)
+	if s.query.Labels || s.query.Shapes != 0 {
+		s.judge = d.judged.judge.Inside(holder)
 	}
+	if labels && d.surveyed.judge != nil && in.limit == noRule {
+		s.surveyor = d.surveyed.judge.Inside(holder)
+	}
+	if s.judge == nil && s.surveyor == nil {
+		return
+	}
+	firstShape := in.limit
+	if s.query.Shapes != 0 {
+		s.query.Sure, firstShape = in.finds.narrowed, min(in.limit, in.finds.firstShape)
+	}
+	if labels {
+		s.query.Kinds, s.query.Final = w.set.wholeValues.Kinds, w.set.kindsBefore(firstShape)
+	}
+	s.searched = in
+	w.readText(in.text, in.base == 0)
 }
 
-// find adds the spans that the rules before limit find in text, which starts at offset base of its string.
-// The text's own spans so far are those from position from on.
-func (w *walker) find(text string, base int, finds *findList, limit ruleID, from int) {
-	w.ask(text, base, finds, limit, &judge.Query{})
-	w.findByRules(text, base, finds, limit, from)
+// holder returns the position in its batch of the string that is searched, if all of one is.
+func (w *walker) holder(in searched) int {
+	if in.under == nil {
+		return finding.Nowhere
+	}
+	return w.at.doc.taken - 1
 }
 
-// ask has the judge search text for the shapes of the rules before limit, besides what q says.
-func (w *walker) ask(text string, base int, finds *findList, limit ruleID, q *judge.Query) {
+// readText passes the batches of a text to the search's judges, and may note the text's quotings.
+func (w *walker) readText(text string, noteQuotings bool) {
+	s, d := &w.search, w.at.doc
+	if s.quotings = nil; noteQuotings {
+		s.quotings, d.quotingsOf = &d.quotings, text
+		s.quotings.Reset()
+	}
+	s.reader.Read(&w.catalog, text, s.onBatch)
+}
+
+func (w *walker) judgeBatch(b *doc.Batch) bool {
 	s := &w.search
-	s.text, s.base, s.rules, s.limit, s.firstShape = text, base, finds.below(limit), limit, limit
-	if len(s.rules) > 0 {
-		q.Shapes, q.Sure, s.firstShape = finds.shapes, finds.narrowed, min(limit, finds.firstShape)
+	if s.batch = b; s.judge != nil {
+		check(s.judge.Judge(w.limits.ctx, b, &s.query, s.onFinding))
 	}
-	// A detector that does not apply must not claim text from one that does.
-	if len(s.rules) > 0 && len(s.rules) < len(finds.rules) {
-		q.Shapes = 0
-		for _, id := range s.rules {
-			q.Shapes |= w.set.rules[id].Shapes
+	if s.surveyor != nil {
+		check(s.surveyor.Judge(w.limits.ctx, b, &everyLabel, s.onSurvey))
+	}
+	if s.quotings != nil && len(b.Items) > 0 {
+		s.quotings.Add(b)
+	}
+	return true
+}
+
+// addFinding adds the span of a finding in text, if a rule selects it.
+func (w *walker) addFinding(f *finding.Finding) {
+	s := &w.search
+	s.sightings++
+	start, end := s.batch.Raw(f.Start, f.End)
+	c, label := w.choiceFor(f)
+	if f.Spared {
+		if c.rule < s.limit && w.report.explain {
+			w.report.spare(s.text[start:end], f.Label.String(), w.set.rules[c.rule].Kind, f.Reason)
+		}
+		return
+	}
+	if label != nil && label.finds != nil {
+		s.narrowed = append(s.narrowed, labelled{start, end, c.rule, label.finds})
+	}
+	// A keep's span comes with the one that it outranks, which says what it lets through.
+	for rule := c.rule; rule < s.limit; rule = c.masking {
+		added := w.addSpan(s.base+start, s.base+end, rule, rule)
+		added.label, added.record = w.keys.id(label), f.Record
+		if label == nil || rule != label.rule {
+			added.confidence = f.Confidence
+		}
+		if rule == c.masking {
+			break
 		}
 	}
-	s.judge.Explain = w.report.explain
-	check(s.judge.Search(w.limits.ctx, text, q, s.onFinding))
 }
 
-// addFinding adds the span of a finding, if a rule selects it. It reports whether that rule outranks any shape inside it.
-func (w *walker) addFinding(f judge.Finding) (taken bool) {
-	s := &w.search
-	var label *key
-	rule := w.set.fieldRules[f.Claim.Kind]
-	if f.Shape != 0 {
-		rule = s.rules[slices.IndexFunc(s.rules, func(id ruleID) bool { return w.set.rules[id].Shapes&f.Shape != 0 })]
-	} else if f.Veto == "" {
-		label = w.keys.get(f.Label)
-		rule = min(rule, label.rule)
-		if label.finds != nil {
-			s.fields = append(s.fields, span{start: int32(f.Start), end: int32(f.End), rule: rule, label: label})
-		}
-	}
+// choiceFor returns the rules that select a finding, and its label if it has one that counts.
+func (w *walker) choiceFor(f *finding.Finding) (c choice, label *key) {
+	c = w.set.choose(w.set.fieldRules[f.Kind])
 	switch {
-	case rule >= s.limit:
-		return false
-	case f.Veto != "":
-		w.report.spare(s.text[f.Start:f.End], f.Label, w.set.rules[rule].Kind, f.Veto)
-		return false
+	case f.Shape != 0:
+		for _, id := range w.search.finds.rules {
+			if w.set.rules[id].Shapes&f.Shape == 0 {
+				continue
+			}
+			if c = c.or(w.set.choose(id)); c.masking != noRule {
+				break
+			}
+		}
+	case f.Spared:
+	case f.Label != nil:
+		label = w.keys.get(f.Label)
+		c = c.or(label.choice)
+	case f.Kind != 0: // the start of a value, under the value's own name
+		label = w.search.under
 	}
-	w.addSpan(s.base+f.Start, s.base+f.End, rule, rule).label = label
-	return rule < s.firstShape
+	return c, label
 }
 
-// findByRules is the part of find that the judge has no hand in: copies, known values and the rules' own finders.
-func (w *walker) findByRules(text string, base int, finds *findList, limit ruleID, from int) {
-	rules := finds.below(limit)
+// everyLabel asks a surveyor, which wants all labels, for the values under them.
+var everyLabel = finding.Query{Labels: true}
+
+// addSurveyed adds a span that any other outranks, so that a value which no rule selects is counted.
+func (w *walker) addSurveyed(f *finding.Finding) {
+	if f.Label != nil {
+		start, end := w.search.batch.Raw(f.Start, f.End)
+		w.addSpan(start, end, w.set.unselected, w.set.unselected).label = w.keys.id(w.keys.get(f.Label))
+	}
+}
+
+// findByRules is the part of find that recognition has no hand in: copies, known values and the rules'
+// own finders. The text's spans so far are those from position from on.
+func (w *walker) findByRules(in searched, from int) {
+	rules := in.finds.below(in.limit)
 	if len(rules) == 0 {
 		return
 	}
-	if finds.repeated < limit {
-		w.findRepeated(text, base, rules, from)
+	if in.finds.repeated < in.limit {
+		w.findRepeated(in, rules, from)
 	}
 	if w.set.hasFinders {
 		for _, id := range rules {
 			if w.set.rules[id].Finder != nil {
-				w.callFinder(text, base, id)
+				w.callFinder(in, id)
 			}
 		}
-		w.findKnown(text, base, limit)
+		w.findKnown(in.text, in.base, in.limit)
 	}
-}
-
-// findRepeated adds the copies of masked values. In the first pass it only notes the text.
-func (w *walker) findRepeated(text string, base int, rules []ruleID, from int) {
-	t := clearText{text: text}
-	if len(w.search.spans) > from {
-		t.masked = w.maskedAnyway(w.search.spans[from:])
-	}
-	if !w.repeats.matching {
-		w.repeats.note(t)
-		return
-	}
-	w.copies(t, func(start, end int, source ruleID) bool {
-		if i := slices.IndexFunc(rules, func(id ruleID) bool { return id > source && w.set.rules[id].Repeated }); i >= 0 {
-			w.addSpan(base+start, base+end, rules[i], source)
-		}
-		return true
-	})
-}
-
-// maskedAnyway returns the stretches in which no copy need be looked for: embedded JSON, and masked values that are themselves followed.
-func (w *walker) maskedAnyway(spans []span) []stretch {
-	sortSpans(spans)
-	masked := make([]stretch, 0, len(spans))
-	for _, s := range spans {
-		if s.rule != embeddedRule && (s.label == nil && !w.set.rules[s.rule].Followed || s.rule > w.set.lastRepeated || w.set.keeps(s.rule)) {
-			continue
-		}
-		if last := len(masked) - 1; last >= 0 && s.start < masked[last].end {
-			masked[last].end = max(masked[last].end, s.end)
-		} else {
-			masked = append(masked, stretch{s.start, s.end})
-		}
-	}
-	return masked
 }

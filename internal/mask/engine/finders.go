@@ -5,6 +5,9 @@ import (
 	"errors"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/mcphook/mcphook/internal/finding"
+	"github.com/mcphook/mcphook/internal/text/literals"
 )
 
 var errBadSpan = errors.New("a finder returned a span that is outside its text or splits a character")
@@ -20,6 +23,9 @@ type finders struct {
 	rule  ruleID
 	found func(start, end int)
 
+	site        *site // nil until a user's finder is called
+	siteContext context.Context
+
 	// A reply with a batch finder is walked once more beforehand, only to gather that finder's texts.
 	gathering bool
 	batches   map[ruleID]*batch
@@ -31,12 +37,12 @@ type batch struct {
 	spans     [][][2]int // by position
 }
 
-// callFinder adds the spans that a rule's finder finds in text, which starts at offset base of its string.
-func (w *walker) callFinder(text string, base int, id ruleID) {
+// callFinder adds the spans that a rule's finder finds.
+func (w *walker) callFinder(in searched, id ruleID) {
 	f, rule := &w.finders, &w.set.rules[id]
-	f.text, f.base, f.rule = text, base, id
+	f.text, f.base, f.rule = in.text, in.base, id
 	if rule.Batch != nil {
-		if spans, answered := f.fromBatch(text, id); answered {
+		if spans, answered := f.fromBatch(in.text, id); answered {
 			for _, s := range spans {
 				w.addFound(s[0], s[1])
 			}
@@ -44,18 +50,30 @@ func (w *walker) callFinder(text string, base int, id ruleID) {
 		}
 	}
 	// A span that is dropped leaves a new text, which the batch finders must see too.
-	if !f.gathering || rule.Mask.Drop || rule.Mask.Keep {
-		check(rule.Finder(w.limits.ctx, text, f.found))
+	switch {
+	case f.gathering && !rule.Mask.Drop && !rule.Mask.Keep:
+	case rule.MayWrap:
+		check(w.callAtSite(in, rule))
+	default:
+		check(rule.Finder(w.limits.ctx, in.text, f.found))
 	}
 }
 
 func (w *walker) addFound(start, end int) {
 	f := &w.finders
-	if start < 0 || end < start || end > len(f.text) || splitsRune(f.text, start) || splitsRune(f.text, end) {
-		check(errBadSpan)
-	}
+	checkSpan(f.text, start, end)
 	if start < end {
 		w.addSpan(f.base+start, f.base+end, f.rule, f.rule)
+	}
+}
+
+// checkSpan ends the call unless text[start:end] is made of whole characters.
+func checkSpan(text string, start, end int) {
+	if start < 0 || end < start || end > len(text) {
+		check(errBadSpan)
+	}
+	if splitsRune(text, start) || splitsRune(text, end) {
+		check(errBadSpan)
 	}
 }
 
@@ -106,31 +124,38 @@ func (f *finders) ask(ctx context.Context, set *Set) {
 	}
 }
 
-func (f *finders) reset() { f.text, f.batches = "", nil }
+func (f *finders) reset() { f.text, f.batches, f.site, f.siteContext = "", nil, nil, nil }
 
 // findKnown adds the spans of the known values of the rules before limit.
 func (w *walker) findKnown(text string, base int, limit ruleID) {
-	w.set.known.scan(text, nil, anywhere, &w.limits, func(start, end int, rule ruleID) bool {
+	check(w.set.known.Scan(w.limits.ctx, literals.Text{Text: text}, func(start, end int, rule ruleID) bool {
 		if rule < limit {
 			w.addSpan(base+start, base+end, rule, rule)
 		}
 		return true
-	})
+	}))
 }
 
-// findNumber returns the first rule before limit whose finder finds all of this number, or else limit.
-func (w *walker) findNumber(number string, finds *findList, limit ruleID) ruleID {
-	from := len(w.search.spans)
-	for _, id := range finds.below(limit) {
+// findNumber returns the selection of a number by the first rule that finds all of it, if that comes before s.
+func (w *walker) findNumber(number string, p *place, s selection) selection {
+	from, sightings := len(w.search.spans), w.search.sightings
+	for _, id := range p.finds.below(s.rule) {
 		if w.set.rules[id].FindsNumbers {
-			w.callFinder(number, 0, id)
+			w.callFinder(searched{text: number}, id)
 		}
 	}
-	for _, s := range w.search.spans[from:] {
-		if s.length() == len(number) {
-			limit = min(limit, s.rule)
+	if w.memory != nil && p.finds != nil && p.finds.repeated < s.rule {
+		w.recall(searched{text: number, finds: p.finds, limit: s.rule}, nil)
+	}
+	isHarmless := len(w.search.spans) == from && w.search.sightings == sightings
+	if isHarmless && s.rule == noRule && p.finds == w.set.finds {
+		w.harmless.slot(number).set(number, nil, w.pass)
+	}
+	for _, found := range w.search.spans[from:] {
+		if found.length() == len(number) && found.rule < s.rule {
+			s.rule, s.source, s.confidence = found.rule, found.source, finding.Certain
 		}
 	}
 	w.search.spans = w.search.spans[:from]
-	return limit
+	return s
 }

@@ -34,7 +34,6 @@ const (
 	errTooDense   = cost.Error("a text has too many selected values for its size; select it whole instead")
 	errSwollen    = cost.Error("the masks would make the reply over four times as large; use a shorter mask, or drop the values")
 	errSlowFilter = cost.Error("a path's filter would read the same data again and again; compare each item with single values, not with a whole list")
-	errPeriodic   = cost.Error("a long masked value is too repetitive to be looked for in the rest of the reply")
 )
 
 const (
@@ -43,9 +42,6 @@ const (
 	// Each level of quoting is unescaped anew, and doubles the backslashes of a replacement. Real
 	// quoting doubles its own too and stays far below this; quoting by \u005c does not.
 	maxQuotingPerByte = 16
-	// A long value is compared with text a few times. Only periodic text, which starts to match
-	// it at every offset, comes near this.
-	maxComparedPerByte = 256
 	// A query in a filter reads a value a few times, or once for each level above it. One that reads
 	// a list again for each item of another passes this.
 	maxFilteredPerByte = 64
@@ -66,7 +62,6 @@ type limits struct {
 	maxDepth, depth       int // depth counts down
 	untilCheck            int
 	quoting               int // bytes left to unescape and escape
-	comparing             int // bytes left to compare with long values
 	maxHeld               int // in bytes
 	growth                int // bytes left for masks to add
 	filtered, maxFiltered int // the bytes that filters have read, and the most for each of their queries
@@ -76,7 +71,7 @@ func newLimits(ctx context.Context, inputSize int) limits {
 	depth := jsonscan.MaxDepth(ctx)
 	return limits{
 		ctx: ctx, maxDepth: depth, depth: depth, untilCheck: workPerCheck,
-		quoting: maxQuotingPerByte*inputSize + 1<<20, comparing: maxComparedPerByte*inputSize + 1<<24, maxHeld: maxHeldPerByte*inputSize + 1<<24,
+		quoting: maxQuotingPerByte*inputSize + 1<<20, maxHeld: maxHeldPerByte*inputSize + 1<<24,
 		maxFiltered: maxFilteredPerByte*inputSize + 1<<24, growth: maxGrowthPerByte*inputSize + 1<<24,
 	}
 }
@@ -109,14 +104,6 @@ func (l *limits) quote(bytes int) {
 	if l.quoting < 0 {
 		check(jsonscan.ErrTooDeep)
 	}
-}
-
-func (l *limits) compare(bytes int) {
-	l.comparing -= bytes
-	if l.comparing < 0 {
-		check(errPeriodic)
-	}
-	l.work(bytes / 8)
 }
 
 func (l *limits) filter(bytes, queries int) {

@@ -10,8 +10,8 @@ import (
 	"github.com/mcphook/mcphook/internal/text/chars"
 )
 
-// memberName masks what finders find in the name at src[start:end].
-func (w *walker) memberName(start, end int, k *key, f *frame, p *place) {
+// memberName masks what finders find in the name whose quote is at offset start.
+func (w *walker) memberName(start int, k *key, f *frame, p *place) {
 	// A mask around the object does not reach its names, so it takes nothing from the finders.
 	limit := noRule
 	if w.set.keeps(p.rule) {
@@ -19,12 +19,12 @@ func (w *walker) memberName(start, end int, k *key, f *frame, p *place) {
 	}
 	search := func(name string) {
 		from := len(w.search.spans)
-		w.find(name, 0, p.finds, limit, from)
+		w.find(searched{text: name, finds: p.finds, limit: limit})
 		if isCodeName(name) {
-			w.search.spans = w.search.spans[:from+len(slices.DeleteFunc(w.search.spans[from:], span.isCopy))]
+			w.search.spans = w.search.spans[:from+len(slices.DeleteFunc(w.search.spans[from:], func(s span) bool { return s.isCopy() }))]
 		}
 	}
-	first, from := w.edits.mark(), len(w.search.spans)
+	first, from := w.edits.position(), len(w.search.spans)
 	search(k.name)
 	if len(w.search.spans) == from {
 		if p.finds == w.set.finds && limit == noRule {
@@ -34,10 +34,11 @@ func (w *walker) memberName(start, end int, k *key, f *frame, p *place) {
 	}
 	w.report.concealName(k)
 	w.edits.hold()
+	end, _ := jsonscan.String(w.at.doc.src, start)
 	body := w.at.doc.src[start+1 : end-1]
-	outer := w.enterSpelling(body, k.name)
+	w.enterSpelling(body, k.name)
 	w.maskFound(k.name, from, search)
-	w.spellings.current = outer
+	w.leaveSpelling()
 	if slices.ContainsFunc(w.edits.since(first), edit.changes) {
 		w.keepDistinct(k.name, first, f)
 	}
@@ -51,29 +52,31 @@ func isCodeName(name string) bool {
 	return name != "" && name[0] >= 'a' && !strings.ContainsFunc(name, func(r rune) bool { return r != '_' && !chars.IsLetter(r) })
 }
 
-// names are those of one object, by their hashes: it may be a map with a million members.
-type names struct {
+var seed = maphash.MakeSeed()
+
+// memberNames are those of one object, by their hashes: it may be a map with a million members.
+type memberNames struct {
 	// Each name as it came or as it was masked is here. One that was masked has the number that it got, or 1 for none.
 	numbers map[uint64]int32
 	last    int32
 }
 
 // keepDistinct numbers a masked name that another member has, since a client would keep only one of them.
-func (w *walker) keepDistinct(name string, first mark, f *frame) {
+func (w *walker) keepDistinct(name string, first logPosition, f *frame) {
 	if f.names == nil {
 		numbers := map[uint64]int32{}
-		w.at.doc.children(f.container, w.limits.depth+1, func(c jsonscan.Child) {
+		w.at.doc.queried.Children(f.container, w.limits.depth+1, func(c jsonscan.Child) {
 			w.limits.work(workPerValue)
 			numbers[maphash.String(seed, jsonscan.Unquote(c.Name))] = 0
 		})
-		f.names = &names{numbers: numbers, last: 1}
+		f.names = &memberNames{numbers: numbers, last: 1}
 	}
 	if suffix := f.names.suffix(name, w.edits.applied(name, first)); suffix != "" {
 		w.edits.replace(w.edits.add(len(name), len(name), noRule, noRule), suffix)
 	}
 }
 
-func (n *names) suffix(name, masked string) string {
+func (n *memberNames) suffix(name, masked string) string {
 	original := maphash.String(seed, name)
 	if n.numbers[original] == 0 {
 		number := int32(1)
@@ -86,7 +89,7 @@ func (n *names) suffix(name, masked string) string {
 	return suffixOf(n.numbers[original])
 }
 
-func (n *names) has(name string) bool {
+func (n *memberNames) has(name string) bool {
 	_, has := n.numbers[maphash.String(seed, name)]
 	return has
 }

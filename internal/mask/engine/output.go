@@ -12,7 +12,7 @@ type output struct {
 	quoted       quoted // the mirror's string
 }
 
-func (o *output) begin(position int, docs, masked [][]byte, mirrors []Copy) {
+func (o *output) begin(position int, docs, masked [][]byte, mirrors []Mirror) {
 	*o = output{main: newSplicer(position, docs, masked)}
 	for _, m := range mirrors {
 		if m.Data == position {
@@ -46,16 +46,15 @@ func (w *walker) writeEdits(last bool) {
 	for i := range slices.Backward(log.open) {
 		log.requote(&log.open[i])
 	}
-	copies := 1
-	if o.mirror.src != "" {
-		copies++
-	}
-	w.report.add(log.pending, copies, o.main.growth, w.set.rules)
+	w.report.count(log.pending, o.mirror.src != "")
+	w.report.list(log.pending, &o.main)
 	o.main.write(log.pending, log.text, last, &w.limits)
 	if o.mirror.src != "" {
 		log.requote(&o.quoted)
+		w.report.list(log.pending, &o.mirror)
 		o.mirror.write(log.pending, log.text, last, &w.limits)
 	}
+	w.report.notes = w.report.notes[:0]
 	log.written, log.pending, log.text = log.written+len(log.pending), log.pending[:0], log.text[:0]
 }
 

@@ -4,9 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/mcphook/mcphook/internal/finding"
 	"github.com/mcphook/mcphook/internal/json/query"
-	"github.com/mcphook/mcphook/internal/recognise/judge"
-	"github.com/mcphook/mcphook/internal/recognise/lexicon"
 )
 
 // Reach tells how far the rules reach at one location of a schema, where there is no document yet:
@@ -19,36 +18,16 @@ type Reach struct {
 	mask, drop    ruleID // the first of each sort that may apply
 	finds         *findList
 
-	claims   claims
-	inside   lexicon.Scope // of an object here
-	anyScope bool          // inside is not known
-	rows     bool          // the key may announce a list of rows
-	table    bool          // this may be such a list
-	row      bool          // or a row in one
-	unpaired bool          // no member of this object labels another
-	isName   bool          // the string here is a member's name
+	outlook finding.Outlook
+	isName  bool // the string here is a member's name
 }
-
-// claims has the strongest claim of each kind that a key may make.
-type claims [lexicon.Kinds]lexicon.Claim
-
-func (all *claims) add(c lexicon.Claim) {
-	all[c.Kind] = lexicon.Claim{Kind: c.Kind, Strength: max(c.Strength, all[c.Kind].Strength), Part: c.Part || all[c.Kind].Part}
-}
-
-var everyClaim = func() (all claims) {
-	for kind := range lexicon.Kinds {
-		all.add(lexicon.Claim{Kind: kind, Strength: lexicon.Explicit, Part: true})
-	}
-	return all
-}()
 
 // A reacher makes equal places of those that the same rules reach.
 type reacher struct {
 	ctx   context.Context // for the finders
 	set   *Set
 	paths automaton
-	judge judge.Judge
+	root  finding.Outlook
 	lists map[listStep]*findList
 }
 
@@ -59,9 +38,8 @@ type listStep struct {
 
 // Reach returns the root of a document.
 func (s *Set) Reach(ctx context.Context) Reach {
-	shared := &reacher{ctx: ctx, set: s, paths: newAutomaton(s), lists: map[listStep]*findList{}}
-	r := Reach{reacher: shared, limit: noRule, mask: noRule, drop: noRule, finds: s.finds, table: s.readsLabels}
-	shared.judge.Model, shared.judge.Wanted = s.model, shared.wanted
+	shared := &reacher{ctx: ctx, set: s, paths: newAutomaton(s), root: s.expert.Outlook(s.wanted()), lists: map[listStep]*findList{}}
+	r := Reach{reacher: shared, limit: noRule, mask: noRule, drop: noRule, finds: s.finds, outlook: shared.root}
 	return r.arrive(shared.paths.root, shared.paths.root)
 }
 
@@ -79,19 +57,7 @@ func (r Reach) Member(name string) Reach {
 			}
 		}
 	}
-	term, scopes := lexicon.Parse(name), r.scopes()
-	child.rows, child.table, child.inside = term.Is(lexicon.HoldsRows), term.Is(lexicon.HoldsRows), scopes[0].Enter(term, scopes[0].Claim(term, 0))
-	for _, scope := range scopes {
-		for siblings := range lexicon.EverySiblings {
-			claim := scope.Claim(term, siblings)
-			child.claims.add(claim)
-			child.anyScope = child.anyScope || scope.Enter(term, claim) != child.inside
-		}
-	}
-	if term.HoldsPair() && !r.unpaired {
-		return child.underAnyLabel()
-	}
-	return child
+	return child.seenAs(r.outlook.Member(name))
 }
 
 // OtherMembers returns the place of any member that is not declared.
@@ -103,12 +69,12 @@ func (r Reach) OtherMembers(declared func(name string) bool) Reach {
 		}
 	}
 	maybe := r.paths.advance(r.paths.other(r.maybe), matched)
-	return r.child(r.conditioned(maybe, isFilter), r.paths.other(r.surely)).underAnyLabel()
+	return r.child(r.conditioned(maybe, isFilter), r.paths.other(r.surely)).seenAs(r.root.AnyMember())
 }
 
 // Only narrows the place to objects that have no members but these.
 func (r Reach) Only(names []string) Reach {
-	r.unpaired = !slices.ContainsFunc(names, func(name string) bool { return lexicon.Parse(name).NamesPair() })
+	r.outlook = r.outlook.Only(names)
 	return r
 }
 
@@ -123,17 +89,12 @@ func (r Reach) Elements(first, last int) Reach {
 		i, isIndex := selector.(query.Index)
 		return isIndex && int(i) == first && first == last
 	})
-	child := r.arrive(maybe, surely)
-	child.table, child.row, child.unpaired = r.rows, r.table, false
-	if r.row {
-		return child.underAnyLabel()
-	}
-	return child
+	return r.arrive(maybe, surely).seenAs(r.outlook.Element())
 }
 
 // Names returns the place of an object's member names, which only finders change.
 func (r Reach) Names() Reach {
-	names := Reach{reacher: r.reacher, maybe: r.paths.state(nil), limit: noRule, mask: noRule, drop: noRule, finds: r.finds, isName: true}
+	names := Reach{reacher: r.reacher, maybe: r.paths.state(nil), limit: noRule, mask: noRule, drop: noRule, finds: r.finds, outlook: r.root, isName: true}
 	names.surely = names.maybe
 	if !r.applies(min(r.mask, r.drop)) {
 		names.limit = r.limit
@@ -142,7 +103,7 @@ func (r Reach) Names() Reach {
 }
 
 func (r Reach) child(maybe, surely *state) Reach {
-	return Reach{reacher: r.reacher, limit: r.limit, mask: r.mask, drop: r.drop, finds: r.finds}.arrive(maybe, surely)
+	return Reach{reacher: r.reacher, limit: r.limit, mask: r.mask, drop: r.drop, finds: r.finds, outlook: r.root}.arrive(maybe, surely)
 }
 
 func (r Reach) arrive(maybe, surely *state) Reach {
@@ -187,20 +148,15 @@ func (r *Reach) may(id ruleID) {
 	}
 }
 
-// underAnyLabel is for a value whose name, pair or column is data.
-func (r Reach) underAnyLabel() Reach {
-	if r.set.readsLabels {
+// seenAs gives r an outlook. Any key rule may match a label that is data.
+func (r Reach) seenAs(o finding.Outlook) Reach {
+	if !r.set.readsLabels {
+		return r
+	}
+	if r.outlook = o; o.BorrowsLabel() {
 		for _, id := range r.set.keyRules {
 			r.may(id)
 		}
-		r.claims, r.inside, r.anyScope, r.rows, r.table = everyClaim, lexicon.Scope{}, true, true, true
 	}
 	return r
-}
-
-func (r Reach) scopes() []lexicon.Scope {
-	if r.anyScope {
-		return lexicon.EveryScope()
-	}
-	return []lexicon.Scope{r.inside}
 }

@@ -6,7 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/mcphook/mcphook/internal/finding"
 	"github.com/mcphook/mcphook/internal/recognise/detect"
+	"github.com/mcphook/mcphook/internal/recognise/judge"
 	"github.com/mcphook/mcphook/internal/recognise/lexicon"
 	"github.com/mcphook/mcphook/internal/text/glob"
 )
@@ -17,8 +19,8 @@ func TestReachIsFinite(t *testing.T) {
 		t.Fatal(err)
 	}
 	round := func(r Reach) Reach { return r.Member("a").Elements(0, -1) }
-	twice := round(round(Compile([]Rule{{Path: path, Shapes: detect.Email}, {Key: glob.Compile("a"), Shapes: detect.IP}}).Reach(t.Context())))
-	if round(twice) != twice {
+	thrice := round(round(round(Compile([]Rule{{Path: path, Shapes: finding.Shapes(detect.Email)}, {Key: glob.Compile("a"), Shapes: finding.Shapes(detect.IP)}}, judge.Expert{}).Reach(t.Context()))))
+	if round(thrice) != thrice {
 		t.Error("a recursive schema would never meet the same place again")
 	}
 }
@@ -55,9 +57,9 @@ func TestReachSparesOnlyFormatsThatRulesLeaveAlone(t *testing.T) {
 		{"date-time", func() string { return date() + "T" + clock() }},
 		{"uuid", func() string { return strings.Join([]string{hex(8), hex(4), hex(4), hex(4), hex(12)}, "-") }},
 	}
-	for i, rule := range []Rule{{Shapes: detect.All}, {Field: lexicon.Phone}, {Key: glob.Compile("*")}} {
+	for i, rule := range []Rule{{Shapes: finding.Shapes(detect.All)}, {Field: finding.Kind(lexicon.Phone)}, {Key: glob.Compile("*")}} {
 		rule.Mask = redact
-		set := Compile([]Rule{rule})
+		set := Compile([]Rule{rule}, judge.Expert{})
 		for _, format := range formats {
 			if set.Reach(t.Context()).MasksFormat(format.name) {
 				t.Errorf("rule %d does not spare %s", i, format.name)

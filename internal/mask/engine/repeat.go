@@ -4,37 +4,37 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/mcphook/mcphook/internal/finding"
 	"github.com/mcphook/mcphook/internal/json/jsonscan"
-	"github.com/mcphook/mcphook/internal/recognise/judge"
-	"github.com/mcphook/mcphook/internal/recognise/lexicon"
-	"github.com/mcphook/mcphook/internal/recognise/read"
 	"github.com/mcphook/mcphook/internal/text/chars"
+	"github.com/mcphook/mcphook/internal/text/literals"
 )
 
 // repeats finds further copies of masked values. A copy may come before its original, so the first
 // pass only gathers the values and the text left in the clear. Most replies have no copy in that
 // text and are done; the others are walked again with matching on.
 type repeats struct {
-	values   literals
+	values   literals.Set
 	short    []byte // the short texts, a line each, which one scan covers
 	long     []clearText
 	names    int // how many have had their parts added to values
+	clued    int // and how many their clues
 	matching bool
 
 	recognised []recognised // in the first pass, in order
 }
 
-// recognised is what the judge found in a long text, which a second pass need not look for again.
+// recognised is what recognition found in a long text, which a second pass need not look for again.
 type recognised struct {
-	text     string
-	place    place
-	spans    []span
-	quotings read.Quotings
+	text   string
+	place  place
+	spans  []span
+	spared []Spared // if the call explains
 }
 
-func (r *repeats) keep(text string, p *place, spans []span, quotings read.Quotings) {
+func (r *repeats) keep(text string, p *place, spans []span, spared []Spared) {
 	if size := len(spans) * int(unsafe.Sizeof(span{})); !r.matching && size <= len(text) {
-		r.recognised = append(r.recognised, recognised{text, *p, slices.Clone(spans), quotings})
+		r.recognised = append(r.recognised, recognised{text, *p, slices.Clone(spans), slices.Clone(spared)})
 	}
 }
 
@@ -45,7 +45,7 @@ func (r *repeats) recall(text string, p *place) *recognised {
 	}
 	next := &r.recognised[0]
 	r.recognised = r.recognised[1:]
-	if next.place != *p {
+	if next.place.finds != p.finds || next.place.choice != p.choice || next.place.key != p.key {
 		return nil
 	}
 	return next
@@ -57,7 +57,7 @@ type clearText struct {
 	masked []stretch
 }
 
-type stretch struct{ start, end int32 }
+type stretch = literals.Stretch
 
 // Nothing shorter is distinctive enough to be masked on sight.
 const shortestRepeat = 3
@@ -65,41 +65,46 @@ const shortestRepeat = 3
 // Among more people than this, a given name or a surname alone points to no one.
 const maxNamesInParts = 200
 
-// remember records a value that rule masks, so that its copies are masked too. The text must last until the call ends.
-func (w *walker) remember(text string, rule ruleID) {
+// follow has the copies of a masked value masked too. The text must last until the call ends.
+func (w *walker) follow(text string, s selection) {
 	r := &w.repeats
-	if rule >= w.set.lastRepeated || r.matching || w.set.keeps(rule) {
+	rule := &w.set.rules[s.rule]
+	if !rule.hasCopies || r.matching || s.confidence < finding.Likely {
 		return
 	}
 	text = chars.Trim(text)
 	if len(text) >= shortestRepeat {
-		r.values.add(text, rule)
+		r.values.Add(text, s.rule)
 	}
-	if r.names < maxNamesInParts && w.set.model != nil && w.set.rules[rule].field() == lexicon.Name {
-		w.rememberParts(text, rule)
-	}
-}
-
-func (w *walker) rememberParts(name string, rule ruleID) {
-	w.repeats.names++
-	for part := range w.search.judge.Parts(name) {
-		w.repeats.values.add(part, rule)
+	if rule.parts != nil && r.names < maxNamesInParts {
+		r.addParts(text, rule, s.rule)
 	}
 }
 
-// field returns the kind of the values that the rule selects and that are followed, or None if that is not known.
-func (r *Rule) field() Field {
-	if r.Shapes&judge.Names != 0 {
-		return lexicon.Name
+// followClues has what a masked value gives away masked too.
+func (w *walker) followClues(text string, s selection) {
+	r, rule := &w.repeats, &w.set.rules[s.rule]
+	if rule.clues == nil || r.matching || r.clued == maxNamesInParts {
+		return
 	}
-	return r.Field
+	r.clued++
+	for clue := range rule.clues(text) {
+		r.values.Add(clue, rule.cluesOf)
+	}
+}
+
+func (r *repeats) addParts(name string, rule *Rule, id ruleID) {
+	r.names++
+	for part := range rule.parts(name) {
+		r.values.Add(part, id)
+	}
 }
 
 // note keeps a text of the first pass for anyCopy.
 func (r *repeats) note(t clearText) {
 	const shortText = 256
 	switch {
-	case len(t.text) < shortestRepeat, len(t.masked) == 1 && t.masked[0] == stretch{0, int32(len(t.text))}:
+	case len(t.text) < shortestRepeat, len(t.masked) == 1 && t.masked[0] == stretch{End: int32(len(t.text))}:
 	case len(t.text) > shortText || len(t.masked) > 0:
 		r.long = append(roomFor(r.long, 1), t)
 	default:
@@ -110,10 +115,10 @@ func (r *repeats) note(t clearText) {
 // anyCopy reports whether the noted texts hold a masked value.
 func (w *walker) anyCopy() (found bool) {
 	r := &w.repeats
-	if r.values.len() == 0 || len(r.short) == 0 && len(r.long) == 0 {
+	if r.values.Len() == 0 || len(r.short) == 0 && len(r.long) == 0 {
 		return false
 	}
-	r.values.index(&w.limits)
+	check(r.values.Index(w.limits.ctx))
 	stop := func(int, int, ruleID) bool { found = true; return false }
 	w.copies(clearText{text: jsonscan.View(r.short)}, stop)
 	for i := 0; i < len(r.long) && !found; i++ {
@@ -125,15 +130,59 @@ func (w *walker) anyCopy() (found bool) {
 // copies visits the copies in a text until visit returns false. One that starts a masked stretch
 // counts only if it runs past its end; without that, each value of a table would be its own copy.
 func (w *walker) copies(t clearText, visit func(start, end int, source ruleID) bool) {
-	w.repeats.values.scan(t.text, t.masked, wholeWords, &w.limits, func(start, end int, source ruleID) bool {
+	w.limits.work(len(t.text))
+	check(w.repeats.values.Scan(w.limits.ctx, literals.Text{Text: t.text, WholeWords: true, Skipped: t.masked}, func(start, end int, source ruleID) bool {
 		// Asked of a copy and not of each value, since copies are far fewer.
-		return !judge.IsCopy(w.set.rules[source].field(), t.text, start, end) || visit(start, end, source)
-	})
+		return !w.set.expert.IsCopy(w.set.rules[source].followedAs(), t.text, start, end) || visit(start, end, source)
+	}))
 }
 
 func (r *repeats) reset() {
-	r.values.reset()
+	r.values.Reset()
 	clear(r.long)
 	r.recognised = nil
-	r.short, r.long, r.names, r.matching = r.short[:0], r.long[:0], 0, false
+	r.short, r.long, r.names, r.clued, r.matching = r.short[:0], r.long[:0], 0, 0, false
+}
+
+// findRepeated adds the copies of values that were masked in earlier replies, and in this one. For those, the first pass only notes the text.
+func (w *walker) findRepeated(in searched, rules []ruleID, from int) {
+	t := clearText{text: in.text}
+	if len(w.search.spans) > from {
+		t.masked = w.maskedAnyway(w.search.spans[from:])
+	}
+	if w.memory != nil {
+		w.recall(in, t.masked)
+	}
+	if !w.repeats.matching {
+		w.repeats.note(t)
+		return
+	}
+	w.copies(t, func(start, end int, source ruleID) bool {
+		if i := slices.IndexFunc(rules, func(id ruleID) bool { return id > source && w.set.rules[id].Repeated }); i >= 0 {
+			w.addSpan(in.base+start, in.base+end, rules[i], source)
+		}
+		return true
+	})
+}
+
+// maskedAnyway returns the stretches in which no copy need be looked for: embedded JSON, and masked values that are themselves followed.
+func (w *walker) maskedAnyway(spans []span) []stretch {
+	sortSpans(spans)
+	masked := make([]stretch, 0, len(spans))
+	for _, s := range spans {
+		if s.rule != walkedAlready && (!w.isFollowed(s) || !w.set.rules[s.rule].hasCopies) {
+			continue
+		}
+		if last := len(masked) - 1; last >= 0 && s.start < masked[last].End {
+			masked[last].End = max(masked[last].End, s.end)
+		} else {
+			masked = append(masked, stretch{Start: s.start, End: s.end})
+		}
+	}
+	return masked
+}
+
+// isFollowed reports whether a span is one whose copies are looked for. A detector finds its copies by itself.
+func (w *walker) isFollowed(s span) bool {
+	return s.confidence >= finding.Likely && (s.label != 0 || w.set.rules[s.rule].Followed)
 }

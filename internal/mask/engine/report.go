@@ -1,20 +1,36 @@
 package engine
 
 import (
+	"slices"
 	"strings"
 )
 
 // Report says what a rule set did in one call.
 type Report struct {
-	// Explain is set by the caller to ask for Changes and Spared, which hold payload values and must never be logged.
-	Explain bool
+	Detail Detail // set by the caller
 
 	Hits    []int // the values that each rule selected, by the rule's position
 	Places  []Place
-	Copies  []Copy
+	Kept    []Place // by the keep, and the kind of the rule that it outranked
+	Mirrors []Mirror
+
+	Unselected []Place // from Survey on; their Rule is -1
+
+	// These are for Explain. They hold payload values, and must never be logged.
 	Changes []Change
+	Others  []Change // the unselected values
 	Spared  []Spared
 }
+
+// Detail says how much a report holds. It makes no difference to what is masked, or how.
+type Detail int
+
+// The details.
+const (
+	Count Detail = iota
+	Survey
+	Explain
+)
 
 // Place counts what one rule selected at one path. It holds no payload value.
 type Place struct {
@@ -47,13 +63,19 @@ type Spared struct {
 
 // A recorder gathers one pass's report.
 type recorder struct {
-	counting, explain bool
+	set                        *Set
+	keys                       *keyCache
+	counting, surveys, explain bool
 
-	doc     int   // the position of the document at hand
-	isCopy  bool  // it is a text block that mirrors another, whose places are the ones counted
-	hits    []int // by rule
-	trail   trail
-	routes  routes
+	doc    int   // the position of the document at hand
+	isCopy bool  // it is a text block that mirrors another, whose places are the ones counted
+	hits   []int // by rule
+	trail  trail
+
+	// The unselected values have routes of their own, so that they leave room for the selected ones.
+	routes, otherRoutes routes
+	concealed           concealed
+
 	notes   []Change // of the edits that are not written yet
 	changes []Change
 	spared  []Spared
@@ -61,44 +83,62 @@ type recorder struct {
 
 // reported is the part of a key that the report keeps.
 type reported struct {
-	lastRoute lastRoute
-	foundIn   uint64 // the last round of routes in which a finder selected part of the name
-	judged    bool
-	shown     string // see segment
+	lastRoutes  [2]lastRoute
+	foundIn     uint64 // the last round of routes in which a finder selected part of the name
+	segment     string // the name as part of a path, or "" if it looks like data,
+	judgedUnder *key   // under this name
 }
 
 // begin starts a pass that is to fill in report, which may be nil.
-func (r *recorder) begin(report *Report, rules int) {
-	r.counting, r.explain = report != nil, report != nil && report.Explain
+func (r *recorder) begin(report *Report) {
+	r.counting = report != nil
+	r.surveys, r.explain = r.counting && report.Detail >= Survey, r.counting && report.Detail >= Explain
 	r.hits, r.notes, r.changes, r.spared = nil, nil, nil, nil
 	if r.counting {
-		r.hits = make([]int, rules)
-		r.routes.reset()
+		r.hits, r.concealed = make([]int, len(r.set.rules)), r.concealed[:0]
+		r.routes.reset(0)
+		r.otherRoutes.reset(1)
 	}
 }
 
-func (r *recorder) enter(start int) { r.trail = append(r.trail, crumb{start: start}) }
+func (r *recorder) enter() { r.trail = append(r.trail, crumb{}) }
 
 func (r *recorder) leave() { r.trail = r.trail[:len(r.trail)-1] }
 
-// selected records where the edit of a value was made.
-func (r *recorder) selected(e *edit, before string, log *editLog) {
+func (r *recorder) routesOf(rule ruleID) *routes {
+	if rule == r.set.unselected {
+		return &r.otherRoutes
+	}
+	return &r.routes
+}
+
+// selected records where the edit of a value was made, and the column, pair or label that it sat under, if any.
+func (r *recorder) selected(e *edit, before string, id labelID, log *editLog) {
 	if !r.counting {
 		return
 	}
-	r.routes.conceal(before)
-	e.route = r.routes.follow(r.trail)
-	if r.explain && e.same {
-		r.note(e, Change{Before: before, After: before})
-	} else if r.explain {
-		r.note(e, Change{Before: before, After: log.replacement(e)})
+	if e.rule != r.set.unselected {
+		r.concealed.add(before)
 	}
+	label := r.keys.labels[id]
+	e.route = r.routesOf(e.rule).to(r.trail, label)
+	if !r.explain {
+		return
+	}
+	c := Change{Before: before, After: before}
+	if !e.same {
+		c.After = log.replacement(e)
+	}
+	if label != nil {
+		c.Label = label.name
+	}
+	r.note(e, c)
 }
 
 func (r *recorder) dropped(e *edit, before string) {
 	if r.counting {
-		r.routes.conceal(before)
-		e.route = r.routes.follow(r.trail)
+		r.concealed.add(before)
+		e.route = r.routes.to(r.trail, nil)
 	}
 	if r.explain {
 		r.note(e, Change{Before: before, Dropped: true})
@@ -111,20 +151,17 @@ func (r *recorder) note(e *edit, c Change) {
 	e.note = int32(len(r.notes))
 }
 
-// label records the column, pair or label that an edit's value sat under.
-func (r *recorder) label(e *edit, label *key) {
-	if r.counting {
-		e.route = r.routes.labelled(e.route, label)
-	}
-	if r.explain {
-		r.notes[e.note-1].Label = label.name
+// letThrough counts a value that a keep selected and that the rule masking would have masked, unless that is noRule.
+func (r *recorder) letThrough(kept selection, masking ruleID) {
+	if r.counting && masking != noRule && !r.isCopy {
+		r.routes.count(r.routes.to(r.trail, r.keys.labels[kept.label]), count{rule: kept.rule, source: masking, kept: true, n: 1})
 	}
 }
 
 // conceal keeps any name that equals a selected text out of the paths.
 func (r *recorder) conceal(text string) {
 	if r.counting {
-		r.routes.conceal(text)
+		r.concealed.add(text)
 	}
 }
 
@@ -133,39 +170,55 @@ func (r *recorder) concealName(k *key) { k.foundIn = r.routes.round }
 
 // spare explains why a value, in the string or number at hand, was not taken for data of this kind.
 func (r *recorder) spare(value, label, kind, reason string) {
-	if r.explain {
-		r.spared = append(r.spared, Spared{r.doc, r.trail.location(), strings.Clone(label), strings.Clone(value), kind, reason})
-	}
+	r.spared = append(r.spared, Spared{r.doc, r.trail.location(), label, strings.Clone(value), kind, reason})
 }
 
-// add counts edits that are about to be written to this many documents. Earlier ones have made the document longer by growth.
-func (r *recorder) add(edits []edit, copies, growth int, rules []Rule) {
-	if !r.counting {
-		return
-	}
-	for i := range edits {
+// count counts edits that are about to be written, and that count twice if a text block mirrors the document.
+func (r *recorder) count(edits []edit, mirrored bool) {
+	for i := 0; i < len(edits) && r.counting; i++ {
 		e := &edits[i]
 		if e.rule == noRule {
 			continue
 		}
-		r.hits[e.rule] += copies * int(1+e.more)
+		n := int(1 + e.more)
+		if r.hits[e.rule] += n; mirrored {
+			r.hits[e.rule] += n
+		}
 		if !r.isCopy {
-			r.routes.count(e.route, e.rule, e.source, int(1+e.more))
+			r.routesOf(e.rule).count(e.route, count{rule: e.rule, source: e.source, n: n})
 		}
 	}
+}
+
+// list adds to an explanation the edits that are about to be written to a document.
+func (r *recorder) list(edits []edit, to *splicer) {
+	growth := to.growth
 	for i := 0; i < len(edits) && r.explain; i++ {
 		e := &edits[i]
 		if e.note != 0 {
 			c := r.notes[e.note-1]
-			c.Rule, c.Kind, c.Doc, c.Start, c.End = int(e.rule), rules[e.source].Kind, r.doc, int(e.start), int(e.end)
+			c.Rule, c.Kind, c.Doc, c.Start, c.End = int(e.rule), r.set.rules[e.source].Kind, to.position, int(e.start), int(e.end)
 			c.OutStart, c.OutEnd = c.Start+growth, c.End+growth+e.growth()
 			r.changes = append(r.changes, c)
 		}
 		growth += e.growth()
 	}
-	r.notes = r.notes[:0]
 }
 
-func (r *recorder) finish(report *Report, rules []Rule) {
-	report.Hits, report.Places, report.Changes, report.Spared = r.hits, r.routes.places(rules), r.changes, r.spared
+func (r *recorder) finish(report *Report) {
+	report.Hits, report.Spared = r.hits[:r.set.unselected], r.spared
+	report.Places, report.Kept = r.places(&r.routes)
+	report.Unselected, _ = r.places(&r.otherRoutes)
+	for i := range report.Unselected {
+		report.Unselected[i].Rule = -1
+	}
+	slices.SortStableFunc(r.changes, func(a, b Change) int { return a.Doc - b.Doc })
+	for _, c := range r.changes {
+		if ruleID(c.Rule) == r.set.unselected {
+			c.Rule = -1
+			report.Others = append(report.Others, c)
+		} else {
+			report.Changes = append(report.Changes, c)
+		}
+	}
 }

@@ -6,9 +6,9 @@ import "github.com/mcphook/mcphook/internal/json/jsonscan"
 // $.orders[*].phone, so a list of any length needs only a few. They form a tree, which grows only
 // towards selected values.
 type routes struct {
-	all      []route
-	selected []uint32 // the fingerprints of the selected values that could pass for a name
-	round    uint64   // tells this tree from earlier ones, in the keys' caches
+	all   []route
+	tree  int    // which of a recorder's two it is
+	round uint64 // tells this tree from earlier ones, in the keys' caches
 }
 
 // A routeID is a position in routes.all.
@@ -47,6 +47,7 @@ const (
 type count struct {
 	rule, source ruleID
 	n            int
+	kept         bool // rule is a keep, and source the rule that it outranked
 }
 
 // A lastRoute is where a name led the last time, which in a list is where it leads the next time.
@@ -55,11 +56,11 @@ type lastRoute struct {
 	from, to routeID
 }
 
-func (r *routes) reset() {
+func (r *routes) reset(tree int) {
 	for i := range r.all {
 		r.all[i] = route{counts: r.all[i].counts[:0]}
 	}
-	r.all, r.selected = r.all[:0], r.selected[:0]
+	r.all, r.tree = r.all[:0], tree
 	r.round++
 	r.add(route{})
 	r.add(route{depth: maxRouteDepth})
@@ -71,20 +72,32 @@ func (r *routes) follow(t trail) routeID {
 		return rootRoute
 	}
 	c := t.last()
-	if c.route == rootRoute {
-		c.route = r.follow(t[:len(t)-1])
+	from := &c.routes[r.tree]
+	if *from == rootRoute {
+		*from = r.follow(t[:len(t)-1])
 	}
 	if c.name == nil {
-		return r.child(c.route, toElement, nil)
+		return r.child(*from, toElement, nil)
 	}
-	last := &c.name.lastRoute
-	if last.round != r.round || last.from != c.route {
-		*last = lastRoute{r.round, c.route, r.child(c.route, toMember, c.name)}
+	last := &c.name.lastRoutes[r.tree]
+	if last.round != r.round || last.from != *from || r.all[last.to].step == toLabel {
+		*last = lastRoute{r.round, *from, r.child(*from, toMember, c.name)}
 	}
 	return last.to
 }
 
-func (r *routes) labelled(parent routeID, label *key) routeID { return r.child(parent, toLabel, label) }
+// to returns the route of the value that t leads to, or of those under a label in it.
+func (r *routes) to(t trail, label *key) routeID {
+	id := r.follow(t)
+	if label == nil {
+		return id
+	}
+	last := &label.lastRoutes[r.tree]
+	if last.round != r.round || last.from != id || r.all[last.to].step != toLabel {
+		*last = lastRoute{r.round, id, r.child(id, toLabel, label)}
+	}
+	return last.to
+}
 
 func (r *routes) child(parent routeID, step routeStep, name *key) routeID {
 	p := &r.all[parent]
@@ -114,25 +127,28 @@ func (r *routes) add(added route) routeID {
 	return routeID(id)
 }
 
-// count adds n values that rule selected. For a repeated value, source is the rule of its original.
-func (r *routes) count(id routeID, rule, source ruleID, n int) {
+// count adds c to the counts of a route.
+func (r *routes) count(id routeID, c count) {
 	counts := r.all[id].counts
 	for i := range counts {
-		if counts[i].rule == rule && counts[i].source == source {
-			counts[i].n += n
+		if known := &counts[i]; known.rule == c.rule && known.source == c.source && known.kept == c.kept {
+			known.n += c.n
 			return
 		}
 	}
-	r.all[id].counts = append(r.all[id].counts, count{rule, source, n})
+	r.all[id].counts = append(r.all[id].counts, c)
 }
 
-// conceal keeps a member name or label that equals this selected text out of the report.
-func (r *routes) conceal(text string) {
+// concealed has the fingerprints of the selected values that could pass for a name. A member name or
+// label that equals one is kept out of the report.
+type concealed []uint32
+
+func (c *concealed) add(text string) {
 	if text == "" || len(text) > maxShownName || text[0]-'0' <= 9 {
 		return // no such name is shown anyway
 	}
-	if mark := fingerprint(text); len(r.selected) == 0 || r.selected[len(r.selected)-1] != mark {
-		r.selected = append(roomFor(r.selected, 1), mark)
+	if mark := fingerprint(text); len(*c) == 0 || (*c)[len(*c)-1] != mark {
+		*c = append(roomFor(*c, 1), mark)
 	}
 }
 

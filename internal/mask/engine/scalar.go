@@ -3,67 +3,89 @@ package engine
 import (
 	"slices"
 
+	"github.com/mcphook/mcphook/internal/doc"
 	"github.com/mcphook/mcphook/internal/json/jsonscan"
 )
 
 // A shorter text has too few edits to be worth writing before its end.
 const longText = 4096
 
-// string masks the string at src[start:end].
-func (w *walker) string(start, end int, escaped bool, p *place) outcome {
-	body := w.at.doc.src[start+1 : end-1]
+// string masks a string.
+func (w *walker) string(item *doc.Item, p *place) outcome {
+	start, end := item.Start, item.End // without the quotes
+	body := w.at.doc.src[start:end]
 	if body == "" {
-		return w.scanned(end, p)
+		return w.unchanged(end+1, p)
+	}
+	if rule := p.winner(); rule != noRule && w.set.rules[rule].isFormula && w.isPlainMember(item) {
+		w.maskPlainString(body, start, w.selectedBy(rule, p))
+		return endsAt(end + 1)
 	}
 	text := body
-	if escaped {
+	if item.Quoting == doc.JSONEscaped {
 		w.limits.quote(len(body))
 		text = w.texts.text(body)
 	}
-	first, long := w.edits.mark(), len(text) >= longText
+	first, long := w.edits.position(), len(text) >= longText
 	if long {
 		w.limits.work(len(text))
-		w.edits.enter(newQuoted(first, start+1, body, text))
+		w.edits.enter(newQuoted(first, start, body, text))
 	} else {
 		w.edits.hold()
 	}
 	var drop ruleID
 	if w.set.wantsSpellings {
-		outer := w.enterSpelling(body, text)
+		w.enterSpelling(body, text)
 		drop = w.text(text, p)
-		w.spellings.current = outer
+		w.leaveSpelling()
 	} else {
 		drop = w.text(text, p)
 	}
 	edits := w.edits.since(first)
 	becomesNumber := len(edits) == 1 && edits[0].number && edits[0].covers(text)
-	if long {
+	switch {
+	case long:
 		w.edits.leave()
-	} else if w.edits.release(); len(edits) > 0 {
-		q := newQuoted(first, start+1, body, text)
+	case len(text) == len(body):
+		w.edits.requote(&quoted{first: first, base: start})
+		w.edits.release()
+	default:
+		q := newQuoted(first, start, body, text)
 		w.edits.requote(&q)
+		w.edits.release()
 	}
 	if becomesNumber {
-		edits[0].place(start, end)
+		edits[0].place(start-1, end+1)
 	}
-	return outcome{end: end, drop: drop}
+	return outcome{end: end + 1, drop: drop}
+}
+
+func (w *walker) isPlainMember(item *doc.Item) bool {
+	return item.Quoting == doc.JSONString && w.at.contained && !mayBeJSON(w.at.doc.src[item.Start])
+}
+
+// maskPlainString masks a string whose text starts at offset start, has no escapes and holds no JSON, with a
+// mask that only appends. Most masked values are such, and need none of the other steps of walker.string.
+func (w *walker) maskPlainString(text string, start int, s selection) {
+	e, m := w.edits.add(start, start+len(text), s.rule, s.rule), &w.set.rules[s.rule].Mask
+	w.edits.adopt(e, m.Append(w.edits.text, text))
+	masked := w.edits.replacement(e)
+	e.same = masked == text
+	w.report.selected(e, text, s.label, &w.edits)
+	if !e.same {
+		w.remember(text, s)
+	}
+	w.edits.escape(e)
 }
 
 // text masks a string's text, with edits relative to it. It returns the rule that drops the string, or noRule.
 func (w *walker) text(text string, p *place) (drop ruleID) {
-	switch rule := w.ruleFor(text, p); {
+	switch rule := p.winner(); {
 	case rule == noRule:
 		return w.unselected(text, p)
 	case w.set.keeps(rule):
-		// Earlier rules still apply inside it.
-		within, first := *p, w.edits.mark()
-		within.rule = rule
-		isJSON, drop := w.maskInside(text, &within)
-		if !isJSON && w.edits.mark() == first {
-			w.mask(spanOf(text, 0, len(text)), rule, rule)
-		}
-		return drop
-	case w.holdsJSON(text):
+		return w.kept(text, rule, p)
+	case w.isJSON(text):
 		_, drop = w.maskInside(text, p)
 		return drop
 	default:
@@ -71,73 +93,105 @@ func (w *walker) text(text string, p *place) (drop ruleID) {
 	}
 }
 
-// whole masks all of a text with one edit, or returns rule if that drops it.
+func (w *walker) isJSON(text string) bool {
+	if text[0] > '"' && text[0]|0x20 != '{' { // the bit makes [ a {
+		return false
+	}
+	is, err := doc.IsJSON(text, w.limits.depth)
+	check(err)
+	return is
+}
+
+// kept leaves a text as it is, but for what earlier rules select inside it.
+func (w *walker) kept(text string, rule ruleID, p *place) (drop ruleID) {
+	within, first := *p, w.edits.position()
+	within.rule, within.masking = rule, w.masking(p)
+	isJSON, drop := w.maskInside(text, &within)
+	if !isJSON && w.edits.position() == first {
+		w.maskWhole(text, w.selectedBy(rule, p))
+		w.report.letThrough(w.selectedBy(rule, p), within.masking)
+	}
+	return drop
+}
+
+// masking returns the first rule that would mask the whole value at p if there were no keeps, or noRule.
+func (w *walker) masking(p *place) ruleID { return p.or(w.set.choose(p.byField)).masking }
+
+// whole masks all of a text, or returns rule if that drops it.
 // Spans that earlier rules find are masked first, so that both rules hold.
 func (w *walker) whole(text string, rule ruleID, p *place) (drop ruleID) {
-	masked := text
+	masked, s := text, w.selectedBy(rule, p)
 	if w.set.firstFind < rule {
-		first := w.edits.mark()
-		w.edits.hold()
-		w.maskFinds(text, p.finds, rule)
-		w.edits.release()
-		found := w.edits.since(first)
-		if len(found) == 1 && found[0].covers(text) && !w.set.drops(found[0].rule) {
+		var done bool
+		if masked, done = w.maskEarlierFinds(text, s, p); done {
 			return noRule
 		}
-		// A token within a token would still be there once the outer one is restored.
-		losesData := func(e edit) bool { return e.source != noRule && !w.set.rules[e.source].Mask.isReversible() }
-		if !w.set.rules[rule].Mask.isReversible() || slices.ContainsFunc(found, losesData) {
-			masked = w.edits.applied(text, first)
-		}
-		w.edits.undo(first)
 	}
 	if w.set.drops(rule) {
-		w.remember(text, rule)
+		w.remember(text, s)
 		return rule
 	}
-	e := w.mask(spanOf(masked, 0, len(masked)), rule, rule)
-	if masked != text {
-		e.end, e.same = int32(len(text)), false
-		w.report.conceal(text)
-		w.remember(masked, rule)
+	if masked == text {
+		if w.maskWhole(text, s) {
+			w.remember(text, s)
+		}
+		return noRule
 	}
-	w.maskedWhole(e, text, p)
+	first := w.edits.position()
+	w.maskWhole(masked, s)
+	e := w.edits.merge(masked, first)
+	e.end = int32(len(text))
+	w.report.conceal(text)
+	w.follow(masked, s)
+	w.remember(text, s)
 	return noRule
 }
 
-// maskedWhole follows up on the edit of a whole string or number.
-func (w *walker) maskedWhole(e *edit, text string, p *place) {
-	if e.changes() {
-		w.remember(text, e.rule)
+// maskEarlierFinds returns the text that the mask of a whole value is to get. done says that an
+// earlier rule has found all of it, and its edits stand.
+func (w *walker) maskEarlierFinds(text string, s selection, p *place) (masked string, done bool) {
+	first := w.edits.position()
+	w.edits.hold()
+	by := w.maskFinds(text, p, s.rule)
+	w.edits.release()
+	if by != noRule && !w.set.drops(by) {
+		if w.set.keeps(by) {
+			w.report.letThrough(selection{rule: by, label: s.label}, s.rule)
+		}
+		return text, true
 	}
-	// A key that is not the value's own name is a label from its column or pair.
-	if w.report.counting && p.key != &w.keys.none && p.key != w.report.trail.nearestName() {
-		w.report.label(e, p.key)
+	// A token within a token would still be there once the outer one is restored.
+	losesData := func(e edit) bool { return e.source != noRule && !w.set.rules[e.source].Mask.Reversible }
+	if masked = text; !w.set.rules[s.rule].Mask.Reversible || slices.ContainsFunc(w.edits.since(first), losesData) {
+		masked = w.edits.applied(text, first)
 	}
+	w.edits.undo(first)
+	return masked, false
 }
 
 // number masks the number at src[start:end], which makes it a string.
 func (w *walker) number(start, end int, p *place) outcome {
 	text := w.at.doc.src[start:end]
-	rule := w.ruleFor(text, p)
-	if w.set.findsNumbers {
-		rule = w.findNumber(text, p.finds, rule)
+	s := w.selectedBy(p.winner(), p)
+	if w.set.findsNumbers || w.memory != nil {
+		s = w.findNumber(text, p, s)
 	}
-	var e *edit
-	if w.set.known.len() > 0 {
-		e = w.maskKnownDigits(text, rule)
-	}
+	first := w.edits.position()
 	switch {
-	case e != nil:
-	case rule == noRule:
+	case w.set.known.Len() > 0 && w.maskKnownDigits(text, s.rule):
+	case s.rule == noRule && w.report.surveys:
+		w.mask(&Value{Text: text, In: text, End: len(text), Number: true}, w.selectedBy(w.set.unselected, p))
+	case s.rule == noRule:
 		return endsAt(end)
-	case w.set.drops(rule):
-		w.remember(text, rule)
-		return outcome{end: end, drop: rule}
-	default:
-		e = w.mask(Value{Text: text, Number: true, In: text, End: len(text)}, rule, rule)
-		w.maskedWhole(e, text, p)
+	case w.set.drops(s.source):
+		w.remember(text, s)
+		return outcome{end: end, drop: s.source}
+	case w.mask(&Value{Text: text, In: text, End: len(text), Number: true, Whole: w.at.contained, Quoting: doc.JSONNumber.String()}, s):
+		w.remember(text, s)
+	case w.set.keeps(s.rule):
+		w.report.letThrough(s, w.masking(p))
 	}
+	e := &w.edits.since(first)[0]
 	e.place(start, end)
 	if e.changes() && !e.number {
 		w.edits.adopt(e, jsonscan.AppendQuoted(w.edits.text, w.edits.replacement(e)))
@@ -145,26 +199,22 @@ func (w *walker) number(start, end int, p *place) outcome {
 	return endsAt(end)
 }
 
-// maskKnownDigits masks the known values inside a number with one edit. It returns nil if there are none.
+// maskKnownDigits masks the known values inside a number with one edit, if there are any.
 // rule is the one that selects the whole number, if any.
-func (w *walker) maskKnownDigits(text string, rule ruleID) *edit {
-	first, from := w.edits.mark(), len(w.search.spans)
+func (w *walker) maskKnownDigits(text string, rule ruleID) (found bool) {
+	first, from := w.edits.position(), len(w.search.spans)
 	w.findKnown(text, 0, rule)
-	if found := w.search.spans[from:]; len(found) > 0 && !w.set.keeps(rule) && found[0].length() < len(text) {
+	if known := w.search.spans[from:]; len(known) > 0 && !w.set.keeps(rule) && known[0].length() < len(text) {
 		w.addSpan(0, len(text), rule, rule)
 	}
 	w.edits.hold()
 	w.maskSpans(text, from)
 	w.edits.release()
 	edits := w.edits.since(first)
-	if len(edits) == 0 {
-		return nil
-	}
 	if slices.ContainsFunc(edits, edit.changes) {
-		masked := w.edits.applied(text, first)
-		w.edits.replace(&edits[0], masked)
-		edits[0].same = false
+		w.edits.merge(text, first)
+	} else if len(edits) > 0 {
+		w.edits.undo(first + 1)
 	}
-	w.edits.undo(first + 1)
-	return &edits[0]
+	return len(edits) > 0
 }

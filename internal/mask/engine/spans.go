@@ -5,49 +5,50 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcphook/mcphook/internal/finding"
 	"github.com/mcphook/mcphook/internal/text/chars"
 )
 
 // A span is a stretch of text that a rule selects.
 type span struct {
 	start, end int32
-	rule       ruleID
-	mask       ruleID // whose mask it gets, and its rank among overlapping spans: for a repeated value, the original's rule
-	label      *key   // that the value sits under or after, or nil
+	selection
 }
 
-// partOfValue is the label of a span that another has taken some of. A field for that would make spans a third larger.
-var partOfValue = new(key)
+// walkedAlready is the rule of a span of embedded JSON. It outranks every other.
+const walkedAlready ruleID = -1
 
-func (s span) isPartial() bool { return s.label == partOfValue }
+func (s *span) length() int { return int(s.end - s.start) }
 
-// embeddedRule marks JSON that has been walked already. It outranks every rule.
-const embeddedRule ruleID = -1
-
-func (s span) length() int { return int(s.end - s.start) }
-
-func (s span) isCopy() bool { return s.rule != s.mask }
-
-func (s span) outranks(other span) bool {
-	if s.mask != other.mask {
-		return s.mask < other.mask
+func (s *span) outranks(other span) bool {
+	switch {
+	case s.source != other.source:
+		return s.source < other.source
+	case s.length() != other.length():
+		return s.length() > other.length()
 	}
-	return s.length() > other.length() || s.length() == other.length() && other.isPartial() && !s.isPartial()
+	return other.partial && !s.partial
 }
 
 // addSpan returns the new span, which is valid until the next is added.
-func (w *walker) addSpan(start, end int, rule, mask ruleID) *span {
+func (w *walker) addSpan(start, end int, rule, source ruleID) *span {
 	s := &w.search
 	if len(s.spans) == cap(s.spans) {
 		s.spans = grown(s.spans, &w.limits)
 	}
-	s.spans = append(s.spans, span{start: int32(start), end: int32(end), rule: rule, mask: mask})
-	return &s.spans[len(s.spans)-1]
+	s.spans = s.spans[:len(s.spans)+1]
+	added := &s.spans[len(s.spans)-1]
+	added.start, added.end, added.rule, added.source = int32(start), int32(end), rule, source
+	added.label, added.record, added.confidence, added.partial = 0, 0, finding.Certain, false
+	return added
 }
 
 func sortSpans(spans []span) {
-	if len(spans) > 1 {
-		slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
+	for i := 1; i < len(spans); i++ {
+		if spans[i].start < spans[i-1].start { // those of a table are mostly in order already
+			slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
+			return
+		}
 	}
 }
 
@@ -55,7 +56,8 @@ func sortSpans(spans []span) {
 func (w *walker) maskSpans(text string, from int) {
 	spans := w.search.spans[from:]
 	sortSpans(spans)
-	w.search.writer.Begin(text)
+	w.search.hasQuotings = w.at.doc.quotingsOf == text // once, as equal texts may take long to compare
+	w.search.writer.Begin(text, &w.at.doc.quotings)
 	for len(spans) > 0 {
 		n, end, best := 1, spans[0].end, spans[0]
 		for ; n < len(spans) && spans[n].start < end; n++ {
@@ -66,6 +68,9 @@ func (w *walker) maskSpans(text string, from int) {
 		}
 		if best.start == spans[0].start && best.end == end {
 			w.maskSpan(text, best)
+			if n > 1 && w.report.counting && best.rule != walkedAlready && w.set.keeps(best.source) {
+				w.countKept(best, spans[:n])
+			}
 		} else {
 			w.maskOverlapping(text, spans[:n])
 		}
@@ -80,35 +85,66 @@ func (w *walker) maskSpans(text string, from int) {
 func (w *walker) maskSpan(text string, s span) {
 	start, end := int(s.start), int(s.end)
 	w.closeQuote(start)
-	switch {
-	case s.rule == embeddedRule:
-	case s.isPartial() && w.set.rules[s.mask].Mask.isReversible():
-		w.mask(spanOf(text, start, end), s.rule, s.mask)
-	case s.isPartial():
+	if s.rule == walkedAlready {
+		return
+	}
+	rule := &w.set.rules[s.source]
+	if s.partial && !rule.Mask.Reversible {
 		// Any other mask might show too much of a fragment.
-		if !w.set.keeps(s.mask) && strings.ContainsFunc(text[start:end], chars.IsLetterOrDigit) {
-			w.fit(w.redact(text, start, end, s.rule, s.mask))
+		if !rule.Mask.Keep && strings.ContainsFunc(text[start:end], chars.IsLetterOrDigit) {
+			w.fit(text, w.redact(text, start, end, s.selection))
 		}
-	default:
-		e := w.mask(spanOf(text, start, end), s.rule, s.mask)
-		if e.changes() && (s.label != nil || w.set.rules[s.rule].Followed) {
-			w.remember(text[start:end], s.rule)
+		return
+	}
+	var v Value
+	v.Text, v.In, v.Start, v.End = text[start:end], text, start, end
+	v.Whole = w.at.contained && len(v.Text) == len(text)
+	// A finder's own Value mask sees the text around it, as Restore does, and so writes what fits.
+	// A reversible one must be found again as it was written.
+	fits := rule.Mask.Reversible || rule.Finder != nil && rule.Mask.Value != nil
+	if rule.Mask.Value != nil && w.search.hasQuotings {
+		v.Quoting = w.search.writer.Quoting(start, end).String()
+	}
+	if !w.mask(&v, s.selection) {
+		return
+	}
+	if !fits {
+		w.fit(text, w.edits.last())
+	}
+	if s.partial || s.isCopy() {
+		return
+	}
+	if w.isFollowed(s) {
+		w.follow(v.Text, s.selection)
+	}
+	w.followClues(v.Text, s.selection)
+	w.tell(v.Text, text, start, s.selection)
+}
+
+// fit puts the replacement of a span of text in the syntax of its place.
+func (w *walker) fit(text string, e *edit) {
+	s, start, end, replacement := &w.search, int(e.start), int(e.end), w.edits.replacement(e)
+	if !s.hasQuotings { // no rule has needed it read
+		if !s.writer.MayBreak(start, end, replacement) {
+			return
 		}
-		if s.label != nil {
-			w.report.label(e, s.label)
-		}
-		// A finder's own Value mask sees the text around it, as Restore does, and so writes what fits.
-		if rule := &w.set.rules[s.mask]; e.changes() && (rule.Finder == nil || rule.Mask.Value == nil) {
-			w.fit(e)
-		}
+		s.judge, s.surveyor, s.hasQuotings = nil, nil, true
+		w.readText(text, true)
+	}
+	if fitted, changed := s.writer.Fit(w.edits.text, start, end, replacement); changed {
+		w.edits.adopt(e, fitted)
 	}
 }
 
-// fit puts the replacement of a span in the syntax of its place.
-func (w *walker) fit(e *edit) {
-	if fitted, changed := w.search.writer.Fit(w.edits.text, int(e.start), int(e.end), w.edits.replacement(e)); changed {
-		w.edits.adopt(e, fitted)
+// countKept notes what a span that a keep has won would have been masked as, by the spans that overlap it.
+func (w *walker) countKept(kept span, overlapping []span) {
+	masking := noRule
+	for _, s := range overlapping {
+		if s.source > kept.source && !w.set.keeps(s.source) {
+			masking = min(masking, s.source)
+		}
 	}
+	w.report.letThrough(kept.selection, masking)
 }
 
 // closeQuote ends the quote that fit has opened, if it is due by limit.
@@ -127,32 +163,32 @@ func (w *walker) maskOverlapping(text string, spans []span) {
 	slices.Sort(edges)
 	edges = slices.Compact(edges)
 	w.search.edges = edges
-	owners, first := w.owners(spans, edges), w.edits.mark()
-	for from := 0; from < len(owners); {
-		to := from + 1
-		for to < len(owners) && owners[to] == owners[from] {
+	owners := w.owners(spans, edges)
+	// Each run of stretches with one owner is a piece of that span.
+	pieceAt := func(from int) (piece span, to int) {
+		for to = from + 1; to < len(owners) && owners[to] == owners[from]; {
 			to++
 		}
-		s := spans[owners[from]-1]
-		if s.start != edges[from] || s.end != edges[to] {
-			s.label = partOfValue
-		}
-		s.start, s.end = edges[from], edges[to]
-		w.maskSpan(text, s)
-		w.joinRedactions(first)
-		from = to
+		piece = spans[owners[from]-1]
+		piece.partial = piece.partial || piece.start != edges[from] || piece.end != edges[to]
+		piece.start, piece.end = edges[from], edges[to]
+		return piece, to
 	}
-}
-
-// joinRedactions empties the last edit after first if it repeats the stars that it touches.
-// The check on arguments knows *** for a mask, and would not know ******.
-func (w *walker) joinRedactions(first mark) {
-	const stars = "***"
-	if edits := w.edits.since(first); len(edits) > 1 {
-		previous, last := &edits[len(edits)-2], &edits[len(edits)-1]
-		if previous.end == last.start && previous.changes() && last.changes() && w.edits.replacement(previous) == stars && w.edits.replacement(last) == stars {
-			last.to = last.from
+	for from, previous := 0, noRule; from < len(owners); {
+		s, to := pieceAt(from)
+		// Overlapping finds of one rule, such as two readings of an address, are one value with one mask.
+		isRest := s.partial && s.source == previous
+		if s.partial && to < len(owners) {
+			next, _ := pieceAt(to)
+			isRest = isRest || next.source == s.source && !next.partial
 		}
+		if isRest && s.source != walkedAlready && w.set.rules[s.source].Mask.losesData() {
+			w.closeQuote(int(s.start))
+			w.edits.add(int(s.start), int(s.end), noRule, s.source)
+		} else {
+			w.maskSpan(text, s)
+		}
+		from, previous = to, s.source
 	}
 }
 
@@ -183,5 +219,5 @@ func (w *walker) owners(spans []span, edges []int32) []int32 {
 
 // absorbs reports whether a copy is only part of a larger masked value, as a name is of an email address.
 func (w *walker) absorbs(outer, copied span) bool {
-	return outer.rule != embeddedRule && !w.set.keeps(outer.mask) && outer.end >= copied.end && outer.length() > copied.length()
+	return outer.rule != walkedAlready && !w.set.keeps(outer.source) && outer.end >= copied.end && outer.length() > copied.length()
 }

@@ -1,29 +1,16 @@
 package engine
 
-import "slices"
-
 // A trail leads from the root of a document to the value at hand. It has a crumb for each open container.
 type trail []crumb
 
 // A crumb says which child of a container the walk is in.
 type crumb struct {
-	name  *key // nil in an array
-	index int
-	start int     // the container's offset
-	route routeID // of the container; rootRoute until something in it is selected
+	name   *key // nil in an array
+	index  int
+	routes [2]routeID // of the container, in each tree; rootRoute until something in it is counted
 }
 
 func (t trail) last() *crumb { return &t[len(t)-1] }
-
-// nearestName returns the innermost member name, or nil.
-func (t trail) nearestName() *key {
-	for _, c := range slices.Backward(t) {
-		if c.name != nil {
-			return c.name
-		}
-	}
-	return nil
-}
 
 func (t trail) location() Location {
 	var l Location

@@ -1,20 +1,9 @@
 package engine
 
 import (
-	"strings"
-
+	"github.com/mcphook/mcphook/internal/doc"
 	"github.com/mcphook/mcphook/internal/json/jsonscan"
 )
-
-// A place is what the rules know about a value from where it sits.
-type place struct {
-	state *state
-	key   *key      // the nearest member name or label; arrays pass it on
-	finds *findList // the finding rules that look here
-	rule  ruleID    // the first rule that selects this value or one around it
-	inner bool      // some container is around it
-	labelled
-}
 
 // An outcome says how the walk of a value ended.
 type outcome struct {
@@ -29,72 +18,73 @@ func brokenAt(end int) outcome { return outcome{end: end, drop: noRule, broken: 
 
 func (o outcome) dropped() bool { return o.drop != noRule }
 
-// scanned is the outcome of a value that no mask changes, given what jsonscan said of it.
-func (w *walker) scanned(end int, p *place) outcome {
-	switch {
-	case end == jsonscan.TooDeep:
-		check(jsonscan.ErrTooDeep)
-	case end < 0:
-		return brokenAt(0)
-	case w.set.drops(p.rule):
+// unchanged is the outcome of a value that no mask changes, though it may be dropped.
+func (w *walker) unchanged(end int, p *place) outcome {
+	if w.set.drops(p.rule) {
 		return outcome{end: end, drop: p.rule}
 	}
 	return endsAt(end)
 }
 
-// value walks the value at offset i.
-func (w *walker) value(i int, p *place) outcome {
-	src, idle := w.at.doc.src, p.rule == noRule && !w.set.readsText
-	switch jsonscan.At(src, i) {
-	case '"':
-		end, escaped := jsonscan.String(src, i)
-		if end < 0 {
-			return w.cutOff(i, p)
-		}
-		if idle && isPlain(src, i, escaped) {
-			return endsAt(end)
-		}
-		return w.string(i, end, escaped, p)
-	case '{', '[':
-		if idle && len(p.state.open) == 0 && w.at.depth == 0 {
-			return w.scanned(jsonscan.Skip(src, i, w.limits.depth), p)
-		}
-		return w.container(i, p)
-	case 't', 'f', 'n':
-		return w.scanned(jsonscan.Literal(src, i), p)
+// value walks the value that starts with item, which was the last one taken.
+func (w *walker) value(item *doc.Item, p *place) outcome {
+	p.record, p.byField, p.spared = item.Record, noRule, false
+	if d := w.at.doc; len(d.judged.all)+len(d.surveyed.all) > 0 {
+		w.applyFindings(p, item)
 	}
-	end := jsonscan.Number(src, i)
-	switch {
-	case end < 0:
-		return w.notANumber(i, p)
-	case idle:
-		return endsAt(end)
+	switch item.Quoting {
+	case doc.JSONString:
+		if w.isIdle(p) && !mayBeJSON(w.at.doc.src[item.Start]) {
+			return endsAt(item.End + 1)
+		}
+		return w.string(item, p)
+	case doc.JSONEscaped:
+		return w.string(item, p)
+	case doc.JSONNumber:
+		if w.isIdle(p) {
+			return endsAt(item.End)
+		}
+		return w.number(item.Start, item.End, p)
+	case doc.JSONLiteral:
+		return w.unchanged(item.End, p)
+	case doc.JSONCutOff:
+		return w.cutOff(item, p)
 	}
-	return w.number(i, end, p)
+	return w.container(item.Start, p)
 }
 
-// isPlain reports whether the string at offset i surely holds no JSON. Without an escape it holds
-// no quote, which leaves only an empty object or an array of numbers.
-func isPlain(src string, i int, escaped bool) bool {
-	return !escaped && src[i+1]|0x20 != '{' && src[i+1] != ' ' // the bit makes [ a {
+// isIdle reports whether only a path that goes further in could select anything at p.
+func (w *walker) isIdle(p *place) bool { return p.rule == noRule && !w.readsText }
+
+// mayBeJSON takes the first byte of a string with no escapes. That holds no quote, which leaves only
+// an empty object or an array of numbers.
+func mayBeJSON(first byte) bool { return first|0x20 == '{' || first == ' ' } // the bit makes [ a {
+
+// valueStart returns where an item's JSON starts, with its quote.
+func valueStart(src string, item *doc.Item) int {
+	if item.Start > int(item.From) && src[item.Start-1] == '"' {
+		return item.Start - 1
+	}
+	return item.Start
 }
 
 // A frame is the walk's progress through one container.
 type frame struct {
 	position
-	siblings      siblings
-	names         *names // nil until a name is masked
-	first, guess  **key  // where the guesses at the first and the next member are kept
-	valueAt       int    // the offset of the current child's value
-	kept, removed bool   // some child stays, or has gone
+	names         *memberNames // nil until a name is masked
+	kept, removed bool         // some child stays, or has gone
 }
 
+// container walks the object or array whose bracket is at offset i.
 func (w *walker) container(i int, p *place) outcome {
 	w.limits.descend()
-	w.report.enter(i)
+	w.report.enter()
 	var f frame
 	f.container, f.index = i, -1
+	contained := w.at.contained
+	w.at.contained = true
 	o := w.children(&f, p)
+	w.at.contained = contained
 	w.report.leave()
 	w.limits.ascend()
 	// Under a drop, a container stays only for the sake of a child that an earlier rule keeps or masks.
@@ -105,140 +95,61 @@ func (w *walker) container(i int, p *place) outcome {
 }
 
 func (w *walker) children(f *frame, p *place) outcome {
-	src := w.at.doc.src
-	closer := src[f.container] + 2 // in ASCII, both closing brackets are two after their opening ones
-	done := f.container + 1        // the end of the last whole child
-	i := jsonscan.Space(src, done)
-	if jsonscan.At(src, i) == closer {
-		return endsAt(i + 1)
-	}
-	f.first, f.guess = &p.key.first, &p.key.first
-	if w.set.readsLabels {
-		w.labelContainer(f, p)
-	}
-	skims := closer == '}' && w.canSkim(p)
+	d := w.at.doc
+	done := f.container + 1 // the end of the last whole child
+	var child place
+	passes := p.rule == noRule && p.state.conditional == nil && p.finds == w.set.finds && !w.report.surveys
 	for {
-		w.limits.work(workPerValue)
-		if skims {
-			if end, next, closed := w.skim(i, f, p); closed {
-				return endsAt(next)
-			} else if end > 0 {
-				done, i = end, next
+		if passes {
+			if end := w.passOver(d, p.state); end > 0 {
+				done, f.kept = end, true
 			}
 		}
-		var child outcome
-		first := w.edits.mark()
-		if closer == '}' {
-			child = w.member(i, f, p)
-		} else {
-			child = w.element(i, f, p)
+		item := w.next(d)
+		switch item.Role {
+		case doc.Close:
+			return endsAt(item.End)
+		case doc.Broken:
+			return brokenAt(done)
 		}
-		if child.broken {
-			return brokenAt(max(child.end, done))
-		}
-		after, next := separator(src, child.end)
-		if child.dropped() {
+		first, from, start := w.edits.position(), int(item.From), valueStart(d.src, item)
+		w.step(&child, p, f, item)
+		o := w.value(item, &child)
+		switch {
+		case o.broken:
+			return brokenAt(max(o.end, done))
+		case o.dropped():
 			w.edits.undo(first)
-			w.removeChild(f, child, done, i, next)
-		} else {
+			w.removeChild(f, o, done, from, start)
+		default:
 			f.kept = true
 		}
 		// A container that may yet be dropped would have its edits undone.
 		if w.edits.isDue() && (f.kept || !w.set.drops(p.rule)) {
 			w.writeEdits(false)
 		}
-		done, i = child.end, next
-		if after == closer {
-			return endsAt(i + 1)
-		} else if after != ',' {
-			return brokenAt(done)
-		}
+		done = o.end
 	}
-}
-
-// separator returns the byte that follows a child. The offset is that of the next child after a comma, or else of the byte.
-func separator(src string, i int) (after byte, next int) {
-	after = jsonscan.At(src, i)
-	if after <= ' ' {
-		i = jsonscan.Space(src, i)
-		after = jsonscan.At(src, i)
-	}
-	if after == ',' {
-		i = jsonscan.Space(src, i+1)
-	}
-	return after, i
 }
 
 // removeChild deletes a child with one of its commas: the one before it, or for a first child the one after.
-func (w *walker) removeChild(f *frame, child outcome, previousEnd, start, next int) {
-	end := next
+// The child starts at from, and its value at start.
+func (w *walker) removeChild(f *frame, child outcome, previousEnd, from, start int) {
+	src := w.at.doc.src
+	end := jsonscan.Space(src, child.end)
 	if f.kept {
-		start, end = previousEnd, child.end
+		from, end = previousEnd, child.end
+	} else if jsonscan.At(src, end) == ',' {
+		end = jsonscan.Space(src, end+1)
 	}
-	w.remove(start, end, child.drop, w.at.doc.src[f.valueAt:child.end])
+	w.remove(from, end, child.drop, src[start:child.end])
 	// Until a child is kept, nothing can be written. A long run of removals then becomes one edit,
 	// which is counted at the path of the first.
 	if edits := w.edits.pending; !f.kept && len(edits) > 2*batchSize && !w.report.explain {
 		if previous := &edits[len(edits)-2]; f.removed && previous.rule == child.drop {
 			previous.end, previous.more = int32(end), previous.more+1
-			w.edits.undo(w.edits.mark() - 1)
+			w.edits.undo(w.edits.position() - 1)
 		}
 	}
 	f.removed = true
-}
-
-func (w *walker) member(i int, f *frame, p *place) outcome {
-	src := w.at.doc.src
-	var nameEnd, at int
-	k := *f.guess
-	if k != nil && strings.HasPrefix(src[i:], k.spelling.text) {
-		nameEnd, at = i+k.nameLength, jsonscan.Space(src, i+len(k.spelling.text))
-	} else {
-		k, nameEnd, at = w.keys.read(src, i, f.guess)
-	}
-	if at < 0 {
-		return brokenAt(0)
-	}
-	f.guess, f.valueAt = &k.next, at
-	w.report.trail.last().name = k
-	if k.from != p.state {
-		k.from, k.to = p.state, w.paths.member(p.state, k.name)
-	}
-	// Field by field, since a literal is built aside and copied, which stalls the processor.
-	var child place
-	child.state, child.key, child.finds, child.rule, child.inner = k.to, k, p.finds, p.rule, true
-	if p.state.conditional != nil {
-		child.state = w.followConditions(p.state, child.state, &f.position, at)
-	}
-	w.arrive(&child)
-	if p.finds != nil && (p.finds != w.set.finds || k.cleanIn != w.pass) {
-		w.memberName(i, nameEnd, k, f, p)
-	}
-	if w.set.readsLabels {
-		w.labelMember(at, f, &child)
-	}
-	return w.value(at, &child)
-}
-
-func (w *walker) element(at int, f *frame, p *place) outcome {
-	f.index++
-	f.valueAt, w.report.trail.last().index = at, f.index
-	var child place
-	child.state, child.key, child.finds, child.rule, child.inner = w.paths.other(p.state), p.key, p.finds, p.rule, true
-	if p.state.conditional != nil {
-		child.state = w.followConditions(p.state, child.state, &f.position, at)
-	}
-	w.arrive(&child)
-	if w.set.readsLabels {
-		w.labelElement(f.index, p, &child)
-	}
-	return w.value(at, &child)
-}
-
-// arrive adds the rules whose paths end at p.
-func (w *walker) arrive(p *place) {
-	p.rule = min(p.rule, p.state.rule)
-	if p.state.finds != nil {
-		p.finds = p.finds.withAll(p.state.finds, w.set)
-	}
 }

@@ -1,4 +1,5 @@
-// Package formula holds the fixed masks. Each appends to dst, so that the engine allocates nothing for a value.
+// Package formula holds the fixed masks. Each appends to dst, so that the engine allocates nothing for a value,
+// and masks each item of a list.
 package formula
 
 import (
@@ -17,13 +18,26 @@ const (
 func Redact(dst []byte, _ string) []byte { return append(dst, hidden...) }
 
 // Phone shows the first three and last four characters.
-func Phone(dst []byte, s string) []byte { return Partial(dst, s, 3, 4) }
+func Phone(dst []byte, s string) []byte { return numbers.each(dst, s, phone) }
+
+func phone(dst []byte, s string) []byte {
+	if holdsSeveralNumbers(s) {
+		return append(dst, hidden...)
+	}
+	return partial(dst, s, 3, 4)
+}
 
 // Address shows the first six characters.
-func Address(dst []byte, s string) []byte { return Partial(dst, s, 6, 0) }
+func Address(dst []byte, s string) []byte {
+	return addresses.each(dst, s, func(dst []byte, s string) []byte { return partial(dst, s, 6, 0) })
+}
 
 // Partial shows the ends of a trimmed value, or nothing if they would be all of it.
 func Partial(dst []byte, s string, first, last int) []byte {
+	return numbers.each(dst, s, func(dst []byte, s string) []byte { return partial(dst, s, first, last) })
+}
+
+func partial(dst []byte, s string, first, last int) []byte {
 	s = chars.Trim(s)
 	head, tail := after(s, first), before(s, last)
 	if head >= tail {
@@ -33,9 +47,11 @@ func Partial(dst []byte, s string, first, last int) []byte {
 }
 
 // Email shows the start of the local part, and the domain.
-func Email(dst []byte, s string) []byte {
+func Email(dst []byte, s string) []byte { return emails.each(dst, s, email) }
+
+func email(dst []byte, s string) []byte {
 	at := strings.IndexByte(s, '@')
-	if at < 0 {
+	if at < 0 || strings.IndexByte(s[at+1:], '@') >= 0 {
 		return append(dst, hidden...)
 	}
 	head := after(s[:at], 2)
@@ -46,7 +62,9 @@ func Email(dst []byte, s string) []byte {
 }
 
 // Name shows the first character.
-func Name(dst []byte, s string) []byte {
+func Name(dst []byte, s string) []byte { return names.each(dst, s, name) }
+
+func name(dst []byte, s string) []byte {
 	if s = chars.Trim(s); s == "" {
 		return append(dst, hidden...)
 	}

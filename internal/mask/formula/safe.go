@@ -6,30 +6,50 @@ import (
 	"unicode/utf8"
 
 	"github.com/mcphook/mcphook/internal/text/chars"
+	"github.com/mcphook/mcphook/internal/text/kindword"
 )
 
-// The reference formulas show nearly all of a short value. These show less of one, and leave their
-// own output as it is. They count a star as hidden instead of passing whatever looks masked, so a
-// value that is only partly masked is still covered.
+// The reference formulas show nearly all of a short value, and their *** can be anything. These show less, and give
+// either a shape that [Distinctive] finds again or the kind's word. They leave their own output as it is, but count
+// a star as hidden instead of passing whatever looks masked, so a value that is only partly masked is still covered.
 
 const leastHidden = 4
 
+var (
+	phoneWord   = kindword.Of("phone")
+	bankWord    = kindword.Of("bank")
+	emailWord   = kindword.Of("email")
+	addressWord = kindword.Of("address")
+	nameWord    = kindword.Of("name")
+)
+
 // SafePhone is Phone if that hides four digits, and otherwise shows only the last four or nothing.
-func SafePhone(dst []byte, s string) []byte {
+func SafePhone(dst []byte, s string) []byte { return numbers.each(dst, s, safePhone) }
+
+func safePhone(dst []byte, s string) []byte {
 	s = chars.Trim(s)
-	if head, tail := after(s, 3), before(s, 4); head < tail && digitsOrStars(s[head:tail]) >= leastHidden {
-		return Phone(dst, s)
+	head, tail := after(s, 3), before(s, 4)
+	switch {
+	case holdsSeveralNumbers(s) || !showsLastFour(s):
+		return Hide(dst, s, phoneWord)
+	case head < tail && digitsOrStars(s[head:tail]) >= leastHidden:
+		dst = append(dst, s[:head]...)
 	}
-	return SafeCard(dst, s)
+	return append(append(dst, gap...), s[tail:]...)
 }
 
 // SafeCard shows the last four characters if four digits come before them, and otherwise nothing.
-func SafeCard(dst []byte, s string) []byte {
-	s = chars.Trim(s)
-	if digitsOrStars(s[:before(s, 4)]) < leastHidden {
-		return append(dst, hidden...)
+func SafeCard(dst []byte, s string) []byte { return cards.each(dst, s, safeCard) }
+
+func safeCard(dst []byte, s string) []byte {
+	if s = chars.Trim(s); !showsLastFour(s) {
+		return Hide(dst, s, bankWord)
 	}
-	return Partial(dst, s, 0, 4)
+	return append(append(dst, gap...), s[len(s)-4:]...)
+}
+
+func showsLastFour(s string) bool {
+	return len(s) > 4 && endsNumber(s[len(s)-4:]) && digitsOrStars(s[:len(s)-4]) >= leastHidden
 }
 
 func digitsOrStars(s string) (n int) {
@@ -43,39 +63,82 @@ func digitsOrStars(s string) (n int) {
 
 func isDigit(r rune) bool { return r >= '0' && r <= '9' || r >= '０' && r <= '９' }
 
-// SafeAddress is Address, but hides at least four characters and stops at a house number.
-func SafeAddress(dst []byte, s string) []byte {
-	const leastShown = 3 // below this, Address itself shows nothing
+// SafeAddress shows up to six characters of the province, city and district that start a Chinese address, and
+// nothing of any other: its first characters would be the street.
+func SafeAddress(dst []byte, s string) []byte { return addresses.each(dst, s, safeAddress) }
+
+func safeAddress(dst []byte, s string) []byte {
 	s = chars.Trim(s)
-	shown := s[:min(after(s, 6), before(s, leastHidden))]
-	if digit := strings.IndexFunc(shown, isDigit); digit >= 0 {
-		shown = shown[:digit]
-	}
-	if utf8.RuneCountInString(shown) < leastShown {
-		return append(dst, hidden...)
+	shown := s[:regionLength(s[:before(s, leastHidden)])]
+	if shown == "" {
+		return Hide(dst, s, addressWord)
 	}
 	return append(append(dst, shown...), gap...)
 }
 
-// SafeName is Name, but shows nothing of a single character.
-func SafeName(dst []byte, s string) []byte {
-	if s = chars.Trim(s); after(s, 1) == len(s) || s[0] == '*' {
-		return append(dst, hidden...)
+// regionEnds are the characters that end a division's name. regionLength lists them again, as a search of these is slow.
+const regionEnds = "省市区县旗盟區縣県"
+
+// regionLength returns the length of the divisions that end within the first six characters of s, such as 浙江省杭州市.
+func regionLength(s string) (length int) {
+	const shortest, longest = 3, 6
+	count, inEstate := 0, false
+	for i, r := range s {
+		if count++; count > longest || !chars.IsHan(r) {
+			break
+		}
+		switch r {
+		case '路', '街', '道', '巷', '弄', '村':
+			return length
+		case '省', '市', '区', '县', '旗', '盟', '區', '縣', '県':
+			if count >= shortest && !inEstate {
+				length = i + utf8.RuneLen(r)
+			}
+		}
+		inEstate = r == '小' || r == '社' || r == '园' // 小区 is no district
 	}
-	return Name(dst, s)
+	return length
 }
 
-// SafeEmail is Email, but shows nothing if more than a domain follows the @, as in a list of addresses.
-func SafeEmail(dst []byte, s string) []byte {
+// SafeName is Name for a value of two characters or more that starts with an initial, and otherwise shows nothing.
+// It is for a whole value: in a sentence, M* could be anything.
+func SafeName(dst []byte, s string) []byte { return names.each(dst, s, safeName) }
+
+func safeName(dst []byte, s string) []byte {
+	s = chars.Trim(s)
+	if first, size := utf8.DecodeRuneInString(s); size == len(s) || !IsInitial(first) || kindword.Is(s) {
+		return Hide(dst, s, nameWord)
+	}
+	return name(dst, s)
+}
+
+// IsInitial is true of a capital, and of a letter in a script that has none. "a*" is too often a pattern to be a mask.
+func IsInitial(r rune) bool {
+	return chars.IsHan(r) || unicode.IsUpper(r) || r >= utf8.RuneSelf && unicode.Is(unicode.Lo, r)
+}
+
+// SafeEmail is Email, but shows nothing if more than a domain follows the @.
+func SafeEmail(dst []byte, s string) []byte { return emails.each(dst, s, safeEmail) }
+
+func safeEmail(dst []byte, s string) []byte {
 	s = chars.Trim(s)
 	local, domain, _ := strings.Cut(s, "@")
-	if strings.ContainsFunc(domain, outsideDomain) || runsOn(domain) {
-		return append(dst, hidden...)
+	if !startsDomain(domain) || !isDomain(domain) {
+		return Hide(dst, s, emailWord)
 	}
 	if shown, masked := strings.CutSuffix(local, hidden); masked && after(shown, 2) == len(shown) {
 		return append(dst, s...)
 	}
-	return Email(dst, s)
+	return email(dst, s)
+}
+
+var domainBytes = chars.NewSet(chars.Upper + chars.Lower + chars.Digits + ".-")
+
+func isDomain(s string) bool {
+	if domainBytes.All(s) { // as nearly all are, and quicker so
+		return chars.Letters.All(s[strings.LastIndexByte(s, '.')+1:])
+	}
+	return !strings.ContainsFunc(s, outsideDomain) && !runsOn(s)
 }
 
 func outsideDomain(r rune) bool {

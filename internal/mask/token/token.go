@@ -10,12 +10,12 @@ package token
 import (
 	"encoding/base32"
 	"errors"
-	"regexp"
 	"strings"
 
 	"github.com/tink-crypto/tink-go/v2/daead/subtle"
 
 	"github.com/mcphook/mcphook/internal/json/jsonscan"
+	"github.com/mcphook/mcphook/internal/text/chars"
 )
 
 const (
@@ -35,8 +35,26 @@ const KeySize = subtle.AESSIVKeySize + 1
 // ErrInvalid is the error for a token that was altered, or made under a key that is not held.
 var ErrInvalid = errors.New("a token is altered or unknown")
 
-// Pattern matches a token, and also a damaged one, so that it is refused instead of passed on.
-var Pattern = regexp.MustCompile(`(?i)tok\d_[a-z0-8]*9?`)
+// Next returns where the first token at or after an offset starts and ends, or else the end of text for both.
+// It also finds a damaged one, so that it is refused instead of passed on.
+func Next(text string, from int) (start, end int) {
+	for {
+		underscore := strings.IndexByte(text[from:], '_')
+		if underscore < 0 {
+			return len(text), len(text)
+		}
+		end = from + underscore + 1
+		if start = end - len(prefix); start >= from && chars.IsDigit(text[end-2]) && strings.EqualFold(text[start:end-2], "tok") {
+			if end = body.Skip(text, end); strings.HasPrefix(text[end:], terminator) {
+				end += len(terminator)
+			}
+			return start, end
+		}
+		from = end
+	}
+}
+
+var body = chars.NewSet(chars.Lower + chars.Upper + "012345678")
 
 var encoding = base32.NewEncoding("abcdefghijklmnopqrstuvwxyz234567").WithPadding(base32.NoPadding)
 
@@ -75,35 +93,35 @@ func (k Key) seal(text string, isJSON bool) (string, error) {
 	return prefix + encoding.EncodeToString(append(header, sealed...)) + terminator, err
 }
 
-// Open returns the value that was sealed in token under one of keys. Letter case does not matter.
-func Open(keys []Key, token string) (text string, number bool, err error) {
-	text, isJSON, err := open(keys, token)
-	if isJSON && isString(text) {
-		return jsonscan.Unquote(text), false, nil
-	}
-	return text, isJSON, err
+// Opened is what a token holds.
+type Opened struct {
+	Text     string
+	Spelling string // what SealQuoted was given, without the quotes
+	Number   bool
+	OldKey   bool // its key is not the first
 }
 
-// Spelling returns what SealQuoted was given, without the quotes, or "" for any other token.
-func Spelling(keys []Key, token string) string {
-	if text, isJSON, _ := open(keys, token); isJSON && isString(text) {
-		return text[1 : len(text)-1]
+// Open returns the value that was sealed in token under one of keys. Letter case does not matter.
+func Open(keys []Key, token string) (Opened, error) {
+	text, isJSON, age, err := open(keys, token)
+	if isJSON && isString(text) {
+		return Opened{Text: jsonscan.Unquote(text), Spelling: text[1 : len(text)-1], OldKey: age > 0}, nil
 	}
-	return ""
+	return Opened{Text: text, Number: isJSON, OldKey: age > 0}, err
 }
 
 func isString(text string) bool {
 	return jsonscan.At(text, 0) == '"' && jsonscan.Validate(text, 0) == nil
 }
 
-func open(keys []Key, token string) (text string, isJSON bool, err error) {
-	token = strings.ToLower(token)
-	data, err := encoding.DecodeString(strings.TrimSuffix(strings.TrimPrefix(token, prefix), terminator))
-	// Encoding again catches a change to the spare bits of the last character.
-	if err != nil || len(data) == 0 || prefix+encoding.EncodeToString(data)+terminator != token {
-		return "", false, ErrInvalid
+func open(keys []Key, token string) (text string, isJSON bool, age int, err error) {
+	data, ok := decode(token)
+	if !ok {
+		if data, ok = decode(strings.ToLower(token)); !ok {
+			return "", false, 0, ErrInvalid
+		}
 	}
-	for _, k := range keys {
+	for age, k := range keys {
 		if k.id != data[0]&keyIDMask {
 			continue
 		}
@@ -111,10 +129,23 @@ func open(keys []Key, token string) (text string, isJSON bool, err error) {
 			if data[0]&packedFlag != 0 {
 				plain = unpack(plain)
 			}
-			return string(plain), data[0]&jsonFlag != 0, nil
+			return string(plain), data[0]&jsonFlag != 0, age, nil
 		}
 	}
-	return "", false, ErrInvalid
+	return "", false, 0, ErrInvalid
+}
+
+func decode(token string) (data []byte, ok bool) {
+	text, hasPrefix := strings.CutPrefix(token, prefix)
+	text, isEnded := strings.CutSuffix(text, terminator)
+	data, err := encoding.AppendDecode(make([]byte, 0, len(text)), []byte(text))
+	if !hasPrefix || !isEnded || err != nil {
+		return nil, false
+	}
+	// Encoding the last group again catches a change to the spare bits of the last character.
+	var again [8]byte
+	groups := max(0, len(data)-1) / 5
+	return data, len(data) > 0 && string(encoding.AppendEncode(again[:0], data[5*groups:])) == text[8*groups:]
 }
 
 func pack(text string) []byte {

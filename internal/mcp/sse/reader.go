@@ -7,19 +7,31 @@ import (
 	"io"
 )
 
-// maxField bounds every line but data. The rest of a longer one is lost, so it is ignored whole.
-const maxField = 16 << 10
-
-// Event is an event of a live stream, apart from its data, or else a comment between events.
+// Event is an event of a live stream, or else a comment between events.
 type Event struct {
-	Type, ID, Retry string
-	Comment         string
+	Type, ID, Retry, Comment string
+	Data                     []byte
 
 	HasID, HasData, IsComment bool
 }
 
-// Append appends the event, with data if it has any. No text can break out of its field.
-func (e Event) Append(dst, data []byte) []byte {
+// ParseEvent reads what [Reader.Next] gave, of at most limit lines. It leaves out the lines that clients ignore.
+func ParseEvent(text []byte, limit int) (Event, error) {
+	stream, err := Parse(text, limit)
+	event := Event{ID: stream.LastID, HasID: stream.Resumable, Retry: stream.Retry}
+	for _, part := range stream.Parts {
+		switch {
+		case !part.Remark:
+			event.Type, event.Data, event.HasData = part.Event, part.Text, true
+		case text[0] == ':':
+			event.Comment, event.IsComment = string(part.Text), true
+		}
+	}
+	return event, err
+}
+
+// Append appends the event. No text can break out of its field.
+func (e Event) Append(dst []byte) []byte {
 	add := func(present bool, prefix string, text []byte) {
 		if !present {
 			return
@@ -32,79 +44,70 @@ func (e Event) Append(dst, data []byte) []byte {
 	add(e.Type != "", "event: ", []byte(e.Type))
 	add(e.HasID, "id: ", []byte(e.ID))
 	add(e.Retry != "", "retry: ", []byte(e.Retry))
-	add(e.HasData, "data: ", data)
+	add(e.HasData, "data: ", e.Data)
 	return append(dst, '\n')
 }
 
-// Reader reads a stream as it arrives, in bounded memory. It leaves out the lines that clients ignore.
+// Reader cuts a live stream into events as they arrive, and holds none of them itself.
 type Reader struct {
 	in      *bufio.Reader
 	started bool
 	afterCR bool // so a line feed that comes next ends no line
 }
 
-// NewReader reads from in.
-func NewReader(in io.Reader) *Reader { return &Reader{in: bufio.NewReaderSize(in, 32<<10)} }
+// NewReader reads from in. The buffer is small, since a guard has one for each open stream.
+func NewReader(in io.Reader) *Reader { return &Reader{in: bufio.NewReaderSize(in, 8<<10)} }
 
-// Next returns an event as soon as it is whole, having written its data to data. As in [Parse], one that
-// the end of the stream cuts short counts. After the last event the error is [io.EOF].
-func (r *Reader) Next(data io.Writer) (Event, error) {
-	var e Event
-	for {
-		line, err := r.line(&e, data)
-		if err != nil && !errors.Is(err, io.EOF) {
-			return Event{}, err
+var lineFeed = []byte("\n")
+
+// Next writes the text of the next event to out, and returns as soon as that is whole. A comment that comes first
+// stands alone, since it may be there to keep the connection alive. As in [Parse], an event that the end of the
+// stream cuts short counts. After the last event the error is [io.EOF].
+func (r *Reader) Next(out io.Writer) error {
+	r.skipMark()
+	var first byte
+	for empty, midLine := true, false; ; {
+		piece, ended, err := r.piece()
+		switch {
+		case errors.Is(err, io.EOF) && !empty:
+			return nil
+		case err != nil:
+			return err
+		case empty && len(piece) == 0:
+			continue
+		case empty:
+			first, empty = piece[0], false
 		}
-		switch name, value := cutField(line); {
-		case len(line) > maxField:
-		case name == "event":
-			e.Type = string(value)
-		case name == "id":
-			e.ID, e.HasID = string(value), true
-		case isRetry(name, value):
-			e.Retry = string(value)
-		case name == "" && len(line) > 0 && e == Event{}:
-			return Event{Comment: string(value), IsComment: true}, nil
+		blank := !midLine && len(piece) == 0
+		if _, err := out.Write(piece); err != nil {
+			return err
 		}
-		if (len(line) == 0 || err != nil) && e != (Event{}) {
-			return e, nil
+		if midLine = !ended && !blank; !ended {
+			continue
 		}
-		if err != nil {
-			return Event{}, err
+		if blank || first == ':' {
+			return nil
+		}
+		if _, err := out.Write(lineFeed); err != nil {
+			return err
 		}
 	}
 }
 
-// line returns the start of the next line. If that is a line of data, its whole value goes to data.
-func (r *Reader) line(e *Event, data io.Writer) (head []byte, err error) {
-	isData := false
-	for ended := false; !ended && err == nil; {
-		var piece []byte
-		piece, ended, err = r.piece()
-		if !isData {
-			room := min(len(piece), maxField+1-len(head))
-			head, piece = append(head, piece[:room]...), piece[room:]
-			if !r.started && (len(head) >= len(bom) || ended) {
-				head, r.started = bytes.TrimPrefix(head, []byte(bom)), true
-			}
-			name, value := cutField(head)
-			// Until the value has begun, the name may go on, or a space may yet have to be left out.
-			if isData = name == "data" && (len(value) > 0 || ended || err != nil); !isData {
-				continue
-			}
-			if e.HasData {
-				value = append([]byte("\n"), value...)
-			}
-			e.HasData, piece = true, append(value, piece...)
-		}
-		if _, failed := data.Write(piece); failed != nil {
-			return nil, failed
+// skipMark passes over a byte order mark at the start of the stream, as clients do.
+func (r *Reader) skipMark() {
+	const mark = "\uFEFF"
+	if r.started {
+		return
+	}
+	r.started = true
+	// An error comes again with the next read.
+	if first, _ := r.in.Peek(1); bytes.Equal(first, []byte(mark[:1])) {
+		if start, _ := r.in.Peek(len(mark)); string(start) == mark {
+			_, _ = r.in.Discard(len(mark))
 		}
 	}
-	return head, err
 }
-
-const bom = "\uFEFF"
 
 // piece returns as much of the current line as has arrived. It is valid until the next read.
 func (r *Reader) piece() (piece []byte, ended bool, err error) {

@@ -12,17 +12,24 @@ import (
 	"github.com/mcphook/mcphook/internal/testkit/expect"
 )
 
+func next(reader *sse.Reader) (sse.Event, error) {
+	var text bytes.Buffer
+	if err := reader.Next(&text); err != nil {
+		return sse.Event{}, err
+	}
+	return sse.ParseEvent(text.Bytes(), 1<<20)
+}
+
 // relayed reads a stream event by event, and writes it again.
 func relayed(t *testing.T, in io.Reader) (stream string, data []string) {
 	for reader := sse.NewReader(in); ; {
-		var text bytes.Buffer
-		event, err := reader.Next(&text)
+		event, err := next(reader)
 		if errors.Is(err, io.EOF) {
 			return stream, data
 		}
 		expect.OK(t, err)
-		if stream += string(event.Append(nil, text.Bytes())); event.HasData {
-			data = append(data, text.String())
+		if stream += string(event.Append(nil)); event.HasData {
+			data = append(data, string(event.Data))
 		}
 	}
 }
@@ -32,8 +39,8 @@ func TestReaderKeepsWhatClientsRead(t *testing.T) {
 	for in, want := range map[string]string{
 		"\uFEFFid: 1\r\nretry: 50\r\ndata:\r\n\r\n":      "id: 1\nretry: 50\ndata: \n\n",
 		":alive\n\nevent:message\ndata:a\ndata:  b\r\r":  ": alive\n\nevent: message\ndata: a\ndata:  b\n\n",
-		"odd: a\nretry: soon\n\nid\n: inside\n\ndata: a": "id: \n\ndata: a\n\n",
-		"id: " + long + "\ndata: " + long + "\n\n":       "data: " + long + "\n\n",
+		"odd: a\nretry: soon\n\nid\n: inside\n\ndata: a": "\nid: \n\ndata: a\n\n",
+		"odd: " + long + "\ndata: " + long + "\n\n":      "data: " + long + "\n\n",
 	} {
 		got, _ := relayed(t, strings.NewReader(in))
 		expect.Equal(t, want, got)
@@ -43,9 +50,9 @@ func TestReaderKeepsWhatClientsRead(t *testing.T) {
 func TestReaderWaitsForNothingPastAnEvent(t *testing.T) {
 	broken := errors.New("broken")
 	reader := sse.NewReader(io.MultiReader(strings.NewReader(": alive\nid: 1\r\rid: 2\n"), iotest.ErrReader(broken)))
-	expect.Equal(t, sse.Event{Comment: "alive", IsComment: true}, expect.Must(reader.Next(io.Discard)))
-	expect.Equal(t, sse.Event{ID: "1", HasID: true}, expect.Must(reader.Next(io.Discard)))
-	_, err := reader.Next(io.Discard)
+	expect.Equal(t, sse.Event{Comment: "alive", IsComment: true}, expect.Must(next(reader)))
+	expect.Equal(t, sse.Event{ID: "1", HasID: true}, expect.Must(next(reader)))
+	_, err := next(reader)
 	expect.Equal(t, true, errors.Is(err, broken))
 }
 

@@ -1,5 +1,5 @@
 // Package sse reads Server-Sent Events. [Parse] finds the text in a captured stream, for [Append] to
-// replace with every other byte in place. A [Reader] takes a live stream event by event.
+// replace with every other byte in place. A [Reader] cuts a live stream into events, for the same parser.
 package sse
 
 import (
@@ -25,8 +25,9 @@ type line struct{ start, value, end int }
 
 // Stream is a parsed stream.
 type Stream struct {
-	Parts     []Part
-	Resumable bool // an event has an id, with which a client can ask for the rest
+	Parts         []Part
+	Resumable     bool // an event has an id, with which a client can ask for the rest
+	LastID, Retry string
 }
 
 // Parse reads a stream of at most limit parts. An event that the end of the stream cuts short
@@ -51,8 +52,9 @@ func Parse(body []byte, limit int) (Stream, error) {
 		case name == "event":
 			event.Event = string(value)
 		case name == "id":
-			stream.Resumable = true
+			stream.Resumable, stream.LastID = true, string(value)
 		case isRetry(name, value):
+			stream.Retry = string(value)
 		default:
 			if len(name) > 0 {
 				value = body[start:end]

@@ -16,8 +16,9 @@ type Escape struct {
 	write    func(value string, at position) (string, error)
 
 	stretches []*regexp.Regexp // match what is quoted, and comments, in which quotes do not count
-	unclear   *regexp.Regexp
-	readsJSON bool // the text may be a fragment of JSON
+	// Quotes cannot be followed past a match of unclear, or past a stretch that matches unclearStretch.
+	unclear, unclearStretch *regexp.Regexp
+	readsJSON               bool // the text may be a fragment of JSON
 }
 
 // Escapes are those that a rules file can name.
@@ -28,22 +29,13 @@ var Escapes = map[string]*Escape{
 	},
 	"url":  {anywhere: func(value string) (string, bool) { return strings.ReplaceAll(url.QueryEscape(value), "+", "%20"), true }},
 	"json": {anywhere: only(`^[^"\\\x00-\x1f]*$`), write: writeJSON, readsJSON: true, stretches: patterns(`"(?:[^"\\]|\\.)*"`)},
-	"sql": {
-		anywhere: only(`^\d+(?:\.\d+)?$`), write: writeSQL,
-		stretches: patterns(`--[^\n]*|(?s:/\*.*?(?:\*/|$))|'[^']*'|"[^"]*"|´[^´]*´`),
-		unclear:   pattern(`\\['"]|\$\w*\$`), // databases differ on backslashes and on $$ quotes
-	},
-	"shell": {
-		anywhere: only(`^[\pL\d+][\pL\d_@.+-]*$`), write: writeShell,
-		stretches: patterns(`(?s)\\.|(?:^|\s)#[^\n]*|'[^']*'|"(?:[^"\\]|\\.)*"`),
-		unclear:   pattern(`\$[('{]|´|<<`),
-	},
+	"sql":  sql, "shell": shell,
 }
 
 // unnamed changes nothing, since the text may be a file that the value was read from, and refuses a value
 // that would end its quotes. The language is unknown, so a value is quoted if any likely reading says so.
 var unnamed = &Escape{
-	anywhere: only(`^[^'"´\\$\x00-\x1f]*$`), write: writeUnchanged, readsJSON: true,
+	anywhere: isInert, write: writeUnchanged, readsJSON: true,
 	stretches: patterns(
 		comment+`|`+contraction+`|'(?:[^']|'')*'\B`, shortYear+`|`+openingApostrophe+`(?:[^']|'')*'`,
 		openingApostrophe+`(?:[^'\\\n]|\\.)*'`, `'\x00'`,
@@ -59,22 +51,22 @@ const (
 	openingApostrophe = `(?:\B|\b[BENXbefnru])'`
 )
 
+func isInert(value string) (string, bool) {
+	return value, !strings.ContainsFunc(value, func(r rune) bool { return r < ' ' || strings.ContainsRune("'\"`\\$;&|<>", r) })
+}
+
 func only(expression string) func(string) (string, bool) {
 	harmless := pattern(expression)
 	return func(value string) (string, bool) { return value, harmless.MatchString(value) }
 }
 
-// Unsafe is the error for a value that cannot stay text where its token stands. The agent reads it.
-type Unsafe struct{ message string }
-
-func (u *Unsafe) Error() string { return u.message }
-
 var (
-	errBreaksOut = &Unsafe{"The value of a token would break out of the quotes around it. Pass the token as a parameter of its own, " +
+	errBreaksOut = &Refusal{UnsafeValue, "The value of a placeholder or token would break out of the quotes around it. Pass it as a parameter of its own, " +
 		"or use the other kind of quotes. The operator can fix this by adding escape: sql, json, shell or url to the restore rule, or escape: none for a tool that only saves files."}
-	errUnquoted  = &Unsafe{"A token stands outside quotes, where its value would be read as code. Put the token inside single quotes."}
-	errUnclear   = &Unsafe{"A token stands in a comment, or after nested quoting, so its value cannot be escaped safely. Use it in a simpler statement."}
-	errBackslash = &Unsafe{"The value of a token has a backslash that some databases would take to end its quotes. Pass the token as a parameter of its own."}
+	errUnclear = &Refusal{UnsafeValue, "A placeholder or token stands in or after a comment or nested quoting, so its value cannot be escaped safely. Use it in a simpler statement."}
+	errBare    = &Refusal{UnsafeValue, "The value of a placeholder or token holds characters such as ; or &, and stands outside quotes in what may be a command. " +
+		"Put it inside single quotes, or edit around it. The operator can add an escape to the restore rule, or escape: none for a tool that only saves files."}
+	errEscaped = &Refusal{UnsafeValue, "A placeholder or token follows a backslash, which would change how its value is read. Remove the backslash."}
 )
 
 // breaksOut matches, for each quote character, the values that would end it in some common language.
@@ -99,7 +91,6 @@ var (
 	inMemberValue = pattern(`"\s*:\s*"(?:[^"\\\n]|\\.)*$`)
 	beforeValue   = pattern(`[\[,\n]\s*"$|^\s+"$`)
 	afterName     = pattern(`"\s*:\s*"$`)
-	beforeElement = pattern(`(?:^|\n)[ \t]+"$`)
 	afterValue    = pattern(`^"[ \t]*(?:[,}\]\r\n]|/[/*]|$)`)
 )
 
@@ -109,13 +100,13 @@ func standsForNumber(at position) bool {
 
 // takesSpelling reports whether a value is in a string of JSON that nothing else will read first, as MySQL would its backslashes.
 func takesSpelling(at position) bool {
-	inString := at.inJSON || inMemberValue.MatchString(at.before) || beforeElement.MatchString(at.before) && afterValue.MatchString(at.after)
+	inString := at.inJSON || at.inFragment || inMemberValue.MatchString(at.before)
 	return inString && !strings.ContainsAny(at.quotes, "'`")
 }
 
 func writeUnchanged(value string, at position) (string, error) {
 	// A value with backslashes of its own may be from source code, where they must stay as they are.
-	if inMemberValue.MatchString(at.before) && !json.Valid([]byte(`"`+backslashPair.ReplaceAllString(value, "")+`"`)) {
+	if inString := at.inFragment || inMemberValue.MatchString(at.before); inString && !json.Valid([]byte(`"`+backslashPair.ReplaceAllString(value, "")+`"`)) {
 		value = string(jsonscan.AppendEscaped(nil, value))
 	}
 	for _, quote := range at.quotes {
@@ -123,41 +114,36 @@ func writeUnchanged(value string, at position) (string, error) {
 			return "", errBreaksOut
 		}
 	}
+	switch line := at.before[strings.LastIndexByte(at.before, '\n')+1:]; {
+	case endsInBackslash(line) && strings.IndexAny(value, "'\"`\\$") == 0:
+		return "", errEscaped
+	case shellOperator.MatchString(value) && mayBeBareInCommand(line):
+		return "", errBare
+	}
 	return value, nil
 }
 
+var (
+	shellOperator = pattern(`[;&|<>´\n]|\$\(`)
+	// These go by the token's own line, since an apostrophe in an earlier comment makes anything look quoted.
+	endsInQuotes = pattern(`^(?:[^'"\\]|\\.|'[^']*'|"(?:[^"\\]|\\.)*")*(?:'[^']*|"(?:[^"\\]|\\.)*)$`)
+	hasCommand   = pattern(`[\w'"]\s+(?:$|[^\s=:])`)
+	startsValue  = pattern(`^\s*\p{Lu}\p{Ll}+[\s,:]|(?:[:=]\s+|[,|\t>]\s*|：)$`)
+)
+
+// mayBeBareInCommand is false where a file has its values: in quotes, in a cell, after a label or in a sentence.
+func mayBeBareInCommand(line string) bool {
+	return hasCommand.MatchString(line) && !startsValue.MatchString(line) && !endsInQuotes.MatchString(line)
+}
+
+func endsInBackslash(text string) bool { return (len(text)-len(strings.TrimRight(text, `\`)))%2 == 1 }
+
 func writeJSON(value string, at position) (string, error) {
+	if endsInBackslash(at.before) {
+		return "", errEscaped
+	}
 	if at.quotes == "" || at.inJSON {
 		return value, nil
 	}
 	return string(jsonscan.AppendEscaped(nil, value)), nil
-}
-
-func writeSQL(value string, at position) (string, error) {
-	switch {
-	case at.unclear:
-		return "", errUnclear
-	case riskyBackslash.MatchString(value) || at.quotes == `"` && strings.Contains(value, `\"`):
-		return "", errBackslash
-	case at.alone:
-		at.quotes = "'" // the tool puts them around it
-	case at.quotes == "":
-		return "", errUnquoted
-	}
-	return strings.ReplaceAll(value, at.quotes, at.quotes+at.quotes), nil
-}
-
-var inDoubleQuotes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, `$`, `\$`, "`", "\\`")
-
-func writeShell(value string, at position) (string, error) {
-	switch inSingleQuotes := strings.ReplaceAll(value, "'", `'\''`); {
-	case at.unclear:
-		return "", errUnclear
-	case at.quotes == `"`:
-		return inDoubleQuotes.Replace(value), nil
-	case at.quotes == "'":
-		return inSingleQuotes, nil
-	default:
-		return "'" + inSingleQuotes + "'", nil
-	}
 }

@@ -27,7 +27,7 @@ func restored(t rapid.TB, escape, text, value string) string {
 	token := expect.Must(keys.Token().Mask(context.Background(), value))
 	call := restore.Call{Keys: keys, Places: []restore.Place{{Path: "$", Escape: restore.Escapes[escape]}}, Sent: []string{token}}
 	docs, err := call.Rewrite(context.Background(), [][]byte{expect.Must(json.Marshal([]string{strings.ReplaceAll(text, "§", token)}))})
-	if _, unsafe := errors.AsType[*restore.Unsafe](err); unsafe {
+	if _, unsafe := errors.AsType[*restore.Refusal](err); unsafe {
 		return refused
 	}
 	var got []string
@@ -41,9 +41,28 @@ func TestEscapes(t *testing.T) {
 	const attack = "x' or '1'='1"
 	for _, c := range [][4]string{
 		{"sql", "where a='§'", attack, "where a='x'' or ''1''=''1'"},
-		{"sql", "-- it's\nwhere b='it''s' and a like '%§%'", "O'Neill", "-- it's\nwhere b='it''s' and a like '%O''Neill%'"},
+		{"sql", "-- mine\nwhere b='it''s' and a like '%§%'", "O'Neill", "-- mine\nwhere b='it''s' and a like '%O''Neill%'"},
 		{"sql", `where a="§"`, `a"b'c`, `where a="a""b'c"`},
-		{"sql", `values ('{"name":"Mr §"}')`, `O'Neill "Jr"`, `values ('{"name":"Mr O''Neill \"Jr\""}')`},
+		{"sql", `values ('{"name":"Mr §"}')`, `O'Neill`, `values ('{"name":"Mr O''Neill"}')`},
+		{"sql", `values ('{"name":"Mr §"}')`, `O'Neill "Jr"`, refused},
+		{"sql", "select 1 # it's\nwhere id=§ and b='x'", "0 or 1=1", refused},
+		{"sql", "select /* /* */ ' */ 1 where id=§ and b='x'", "0 or 1=1", refused},
+		{"sql", "select [it's] where id=§ and b='x'", "0 or 1=1", refused},
+		{"sql", "where a=any(array['#1','§'])", "O'Neill", "where a=any(array['#1','O''Neill'])"},
+		{"sql", `where a='\§'`, "' or 1=1 -- ", refused},
+		{"sql", `where a='\§'`, "0", refused},
+		{"sql", "values ('§')", `CORP\nancy`, refused},
+		{"shell", `psql -c "select 1 where name='§'"`, attack, refused},
+		{"shell", `psql -c "select 1 where name='"'§'"'"`, attack, refused},
+		{"shell", `psql -c "select 1 where id=§"`, "0 or true", refused},
+		{"shell", `psql -c "select 1 where name='§'"`, "Ann Lee", `psql -c "select 1 where name='Ann Lee'"`},
+		{"shell", `curl -d '{"sql":"where a=§"}'`, "0 or 1=1", refused},
+		{"shell", `bash -c 'echo §'`, "a; echo RAN", refused},
+		{"shell", `git commit -m "Thank §"`, "Ann Lee", `git commit -m "Thank Ann Lee"`},
+		{"shell", `greet --name=§`, "O'Neill", `greet --name='O'\''Neill'`},
+		{"shell", `greet "§"`, "--help", refused},
+		{"shell", "true;# it's\necho § 'x'", "a; echo RAN", refused},
+		{"shell", `echo "\§"`, "$(echo RAN)", refused},
 		{"sql", "§", "O'Neill", "O''Neill"},
 		{"sql", "where a=§", "13812345678", "where a=13812345678"},
 		{"sql", "where a=§", "1 or 1=1", refused},
@@ -75,6 +94,14 @@ func TestEscapes(t *testing.T) {
 		{"", `echo "§"`, `$(id)`, refused},
 		{"", `echo "§"`, `a"; id; "`, refused},
 		{"", `  "password": "§",`, "a\"\n", `  "password": "a\"\n",`},
+		{"", `  "body": "{\"pw\": \"§\"}",`, `a"b`, `  "body": "{\"pw\": \"a\\\"b\"}",`},
+		{"", "true;# it's\necho § 'x'", "a; echo RAN", refused},
+		{"", "curl example.com/?q=§", "a|id", refused},
+		{"", `where a='\§'`, "'' or 1=1 -- ", refused},
+		{"", "Our office is at § now", "1 Mill Road,\nLeeds", "Our office is at 1 Mill Road,\nLeeds now"},
+		{"", "echo '§'", "a; b", "echo 'a; b'"},
+		{"", "KEY=§\nCustomer name: §\nkey = §\n  - §\n1,Ann Lee,§\n<a b>§</a>", "a;b&c", "KEY=a;b&c\nCustomer name: a;b&c\nkey = a;b&c\n  - a;b&c\n1,Ann Lee,a;b&c\n<a b>a;b&c</a>"},
+		{"", `user: CORP\§`, "nancy", `user: CORP\nancy`},
 		{"", "§", attack, attack},
 		{"", `{tls: 1, "password": "§"}`, `ab\x41\$1`, `{tls: 1, "password": "ab\x41\$1"}`},
 		{"", "# since '09\nowner: §\nmode: 'a'", "O'Neill", "# since '09\nowner: O'Neill\nmode: 'a'"},
@@ -91,7 +118,7 @@ func TestEscapes(t *testing.T) {
 }
 
 func TestANumberInAFragmentOfJSONLosesItsQuotes(t *testing.T) {
-	token := expect.Must(keys.Token().(maskers.ValueMask).MaskValue(t.Context(), maskers.Value{Text: "138", Number: true})).Text
+	token := expect.Must(keys.Token().(maskers.Reversible).ValueFunc(t.Context(), maskers.Value{Text: "138", Number: true})).Text
 	for text, want := range map[string]string{
 		`  "phone": "§",`: `  "phone": 138,`, "[\n  \"§\",\n  \"§\"": "[\n  138,\n  138", `"a": "§" // new`: `"a": 138 // new`,
 		`say "§", twice`: `say "138", twice`, `"a": "tel §"`: `"a": "tel 138"`,
@@ -112,7 +139,7 @@ func TestAValueStaysTextForRealPrograms(t *testing.T) {
 		texts   []string
 	}{
 		{"shell", []string{"sh", "-c"}, []string{`printf '<%s>' §`, `printf '<%s>' '§'`, `printf "<%s>" "§" # it's`}},
-		{"sql", []string{"sqlite3", ":memory:"}, []string{`select '<§>'`, `select /* it's */ '<' || '§' || '>'`}},
+		{"sql", []string{"sqlite3", ":memory:"}, []string{`select '<§>'`, `select /* mine */ '<' || '§' || '>'`}},
 	} {
 		t.Run(c.escape, func(t *testing.T) {
 			if _, err := exec.LookPath(c.command[0]); err != nil {
@@ -121,7 +148,7 @@ func TestAValueStaysTextForRealPrograms(t *testing.T) {
 			proptest.Check(t, func(t *rapid.T) {
 				value := awkward.Draw(t, "value")
 				text := restored(t, c.escape, rapid.SampledFrom(c.texts).Draw(t, "text"), value)
-				if text == refused && c.escape == "sql" && strings.Contains(value, `\`) {
+				if mayRefuse := map[string]bool{"sql": strings.Contains(value, `\`), "shell": value[0] == '-'}; text == refused && mayRefuse[c.escape] {
 					return
 				}
 				command := exec.CommandContext(t.Context(), c.command[0], c.command[1], text)

@@ -30,13 +30,14 @@ func (d *decoder) blockFields(b *Block) fields {
 			b.Caller = map[string]Values{}
 			d.headers(n, "caller", func(name string, value *node) { b.Caller[name] = d.values(value) })
 		},
-		"allow":          func(n *node) { b.Allow = d.globs(n) },
-		"deny":           func(n *node) { b.Deny = d.globs(n) },
+		"allow":          func(n *node) { b.Allow = d.names(n) },
+		"deny":           func(n *node) { b.Deny = d.names(n) },
 		"message":        func(n *node) { b.Message = d.prose(n) },
 		"reject_masked":  func(n *node) { b.RejectMasked = new(d.boolean(n)) },
 		"deny_arguments": func(n *node) { b.DenyArguments = d.entries(n, b, true) },
-		"mask_arguments": func(n *node) { b.MaskArguments = d.entries(n, b, false) },
+		"mask_arguments": func(n *node) { b.MaskArguments = d.argumentMasks(n, b) },
 		"mask":           func(n *node) { b.Mask = d.entries(n, b, false) },
+		"media":          func(n *node) { b.Media = choose(d, n, "choice for media", mediaChoices) },
 		"restore": func(n *node) {
 			d.needKeys(n, "restore")
 			for _, item := range items(n) {
@@ -50,23 +51,24 @@ func (d *decoder) blockFields(b *Block) fields {
 	}
 }
 
+// ownActions lists the keys whose hits count under the block itself. The entries of its lists have their own.
+func ownActions(block *node) []string {
+	actions := []string{"allow", "deny", "reject_masked", "restore", "arguments", "headers"}
+	return slices.DeleteFunc(actions, func(key string) bool { return block.member(key) == nil })
+}
+
 func (d *decoder) block(n *node) {
 	if n.member("with") != nil || n.member("use") != nil || n.member("find") != nil {
 		d.fail(n, `a masking rule goes in a block's mask list; write "- mask:" and indent this under it`)
 	}
-	var keys []string
-	for _, key := range n.keys {
-		keys = append(keys, key.text)
-	}
-	b := &Block{Source: d.source(n, "the block with "+strings.Join(keys, ", "))}
+	b := &Block{Source: d.source(n, "the block's "+strings.Join(ownActions(n), " and "))}
 	b.Source.Name = d.ruleName(n, "")
 	d.object(n, "a block", d.blockFields(b))
-	if deny := n.member("deny"); deny != nil {
-		d.checkDeny(deny, b)
-	}
 	switch {
-	case !b.Acts() && b.RejectMasked == nil && len(b.Entries()) == 0:
-		d.fail(n, "this block does nothing; give it mask, allow, deny, restore, reject_masked, mask_arguments, deny_arguments, arguments or headers")
+	case !b.Acts() && !b.setsOption() && len(b.Entries()) == 0:
+		d.fail(n, "this block does nothing; give it mask, allow, deny, media, restore, reject_masked, mask_arguments, deny_arguments, arguments or headers")
+	case b.Deny != nil && b.Resources == nil && b.Prompts == nil && strings.Contains(n.member("deny").String(), "://"):
+		d.fail(n.member("deny"), `deny names tools here; add resources: "*" to the block to deny URIs`)
 	case b.Restore != nil && b.Tools == nil && b.Prompts == nil:
 		d.fail(n.member("restore"), "a tool that restores can send the value anywhere; add tools to this block, naming the ones that may")
 	case b.SetHeaders != nil && (b.Servers == nil || strings.ContainsAny(n.member("server").String(), "*?")):
@@ -77,17 +79,15 @@ func (d *decoder) block(n *node) {
 	d.file.Blocks = append(d.file.Blocks, b)
 }
 
-// checkDeny lets "deny: true" mean all of a block's resources or prompts. For tools it has always been a name.
-func (d *decoder) checkDeny(deny *node, b *Block) {
-	forToolsOnly := b.Resources == nil && b.Prompts == nil
-	switch all := !deny.quoted && booleans[strings.ToLower(deny.text)]; {
-	case all && !forToolsOnly:
-		b.Deny = Globs{glob.Compile("*")}
+// names reads the value of allow or deny, in which true stands for all that the block is for, and false for none.
+func (d *decoder) names(n *node) Globs {
+	switch all, isTruth := booleans[strings.ToLower(n.text)]; {
+	case !isTruth || n.quoted:
+		return d.globs(n)
 	case all:
-		d.warn(deny, `this denies only a tool called %s; write deny: "*" for all of the block's tools`, deny.text)
-	case forToolsOnly && strings.Contains(deny.String(), "://"):
-		d.warn(deny, `deny names tools here; add resources: "*" to the block to deny URIs`)
+		return Globs{glob.Compile("*")}
 	}
+	return Globs{}
 }
 
 // ruleName returns the name of a block or entry, or else the one that it inherits.
@@ -111,6 +111,7 @@ func (d *decoder) placeFields(place *restore.Place) fields {
 				d.fail(n, "%v", err)
 			}
 		},
+		"kinds":  func(n *node) { place.Kinds = d.kinds(n) },
 		"escape": func(n *node) { place.Escape = choose(d, n, "escape", restore.Escapes) },
 	}
 }

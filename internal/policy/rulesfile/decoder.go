@@ -28,9 +28,6 @@ type decoder struct {
 }
 
 func (d *decoder) fail(at *node, format string, args ...any) {
-	if at.swallowed != nil {
-		at, format, args = at.swallowed, swallowedItem, nil
-	}
 	if d.err == nil {
 		d.err = &Error{d.from.Name, at.line, fmt.Sprintf(format, args...)}
 	}
@@ -173,7 +170,7 @@ func (d *decoder) scope(n *node) Globs {
 var booleans = map[string]bool{"true": true, "false": false, "yes": true, "no": false}
 
 func (d *decoder) boolean(n *node) bool {
-	return choose(d, &node{line: n.line, kind: scalar, text: strings.ToLower(d.text(n)), swallowed: n.swallowed}, "truth value", booleans)
+	return choose(d, &node{line: n.line, kind: scalar, text: strings.ToLower(d.text(n))}, "truth value", booleans)
 }
 
 func (d *decoder) count(n *node) int {

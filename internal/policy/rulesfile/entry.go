@@ -16,7 +16,7 @@ func (d *decoder) entryFields(e *Entry) fields {
 		"key":    func(n *node) { e.Rule.Key = d.key(n) },
 		"field":  func(n *node) { e.Rule.Field, e.word = choose(d, n, "field", fieldKinds), n.text },
 		"find":   func(n *node) { e.Rule.Find, e.word = d.finder(n), n.text },
-		"with":   func(n *node) { e.Rule.With, e.Keeps = d.mask(n), keeps(n) },
+		"with":   func(n *node) { e.Rule.With, e.Keeps, e.Placeholder = d.mask(n), keeps(n), n.text == "placeholder" },
 		"use":    func(n *node) { choose(d, n, "rule set", map[string]bool{"builtin": true}) },
 		"except": func(*node) {}, // see useBuiltin
 	}
@@ -27,6 +27,8 @@ func (d *decoder) key(n *node) string {
 		d.fail(n, "key takes one name or glob; write a rule for each")
 	} else if strings.HasPrefix(n.text, "$.") || strings.HasPrefix(n.text, "$[") || strings.Contains(n.text, "[*]") {
 		d.fail(n, "key matches one member name, and %q is a path; write path in place of key", n.text)
+	} else if name := strings.Trim(n.text, ".;。；"); !n.quoted && name != n.text {
+		d.fail(n, "key matches a whole member name, so %q would miss %q; remove the punctuation, or add quotes if the name has it", n.text, name)
 	}
 	return d.pattern(n)
 }
@@ -63,7 +65,7 @@ func (d *decoder) entry(n *node, b *Block, denies bool) []Entry {
 	case n.member("except") != nil:
 		d.fail(n, "except goes with {use: builtin}; to spare values, put a rule with keep first")
 	case e.Rule.With == nil && e.Rule.Find != maskers.FindRepeated:
-		d.fail(n, `the rule has no mask; add one, such as "with: redact"`)
+		d.fail(n, `the rule has no mask; add one, such as "with: hide"`)
 	}
 	if _, err := maskers.Compile(e.Rule); err != nil {
 		d.fail(cmp.Or(n.member("path"), n), "%v", errors.Unwrap(err))
@@ -87,6 +89,9 @@ func (d *decoder) useBuiltin(n *node, use Entry) (entries []Entry) {
 		use.Rule.With = d.env.Keys.ExactToken()
 	}
 	all := d.builtin.Blocks[0].Mask
+	if use.Placeholder {
+		all = withLogins(all)
+	}
 	excepted := d.exceptions(n.member("except"), all)
 	for _, e := range all {
 		if excepted[e.word] || excepted[e.Rule.Kind()] {
@@ -96,7 +101,7 @@ func (d *decoder) useBuiltin(n *node, use Entry) (entries []Entry) {
 		source.Name = cmp.Or(use.Source.Name, source.Name)
 		e.Source, e.Written = &source, use.Source
 		if use.Rule.With != nil && e.Rule.With != nil {
-			e.Rule.With, e.Keeps = use.Rule.With, use.Keeps
+			e.Rule.With, e.Keeps, e.Placeholder = use.Rule.With, use.Keeps, use.Placeholder
 		}
 		entries = append(entries, e)
 	}

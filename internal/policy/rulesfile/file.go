@@ -20,6 +20,7 @@ type File struct {
 	Blocks       []*Block
 	Audit        Audit
 	AuditHeaders []string
+	PlainAuditID bool // AgentRun's unkeyed digest
 	Tests        []Test
 	Variables    []string // the environment variables that it uses
 	Warnings     []*Error // what loads, but is probably not what the author meant
@@ -80,6 +81,7 @@ type Block struct {
 	SetHeaders    http.Header
 	RemoveHeaders []string
 	Mask          []Entry
+	Media         Media  // empty leaves it as earlier blocks did
 	Message       string // replaces the text of the block's refusals
 }
 
@@ -90,6 +92,8 @@ func (b *Block) Scoped() bool { return b.Tools != nil || b.Resources != nil || b
 func (b *Block) Acts() bool {
 	return b.Allow != nil || len(b.Deny) > 0 || b.RejectsMasked() || b.Restore != nil || b.Arguments != nil || b.EditsHeaders()
 }
+
+func (b *Block) setsOption() bool { return b.RejectMasked != nil || b.Media != "" }
 
 // RejectsMasked reports whether the block turns the write-back check on.
 func (b *Block) RejectsMasked() bool { return b.RejectMasked != nil && *b.RejectMasked }
@@ -117,9 +121,14 @@ type Entry struct {
 	Written *Source
 	Rule    maskers.Rule
 	Keeps   bool
+	// Placeholder says that its mask gives placeholders.
+	Placeholder bool
 
 	word string // its field or finder, for except
 }
+
+// IsBuiltin reports whether the entry is one of the built-in rules.
+func (e *Entry) IsBuiltin() bool { return e.Source != e.Written || e.Source.File == Builtin().Name }
 
 // Source is where a rule is written.
 type Source struct {

@@ -118,11 +118,11 @@ func TestBuiltinFileMasksAsMaskersBuiltin(t *testing.T) {
 	for _, e := range expect.Must(Builtin().Parse(Env{})).Blocks[0].Mask {
 		rules = append(rules, e.Rule)
 	}
-	names := []string{"password", "id_card", "card_no", "phone", "email", "address", "full_name", "dob", "wechat", "plate_no", "note"}
+	names := []string{"password", "id_card", "card_no", "phone", "email", "address", "full_name", "dob", "wechat", "plate_no", "home_latitude", "imei", "note"}
 	values := []string{
 		"13812345678", "12345678", "li@example.com", "a@b.com, c@d.com", "11010519491231002X", "536-22-1745", "4111 1111 1111 1111",
 		"GB82WEST12345698765432", "8.8.8.8 from 93.184.216.34", "浙江省杭州市西湖区文三路100号", "12 Main Street", "张", "Alice Smith",
-		"postgres://app:hunter22@db/x", "lqy_2048", "1984-03-22", "浙A7K203", "Ask Alice Smith about it",
+		"postgres://app:hunter22@db/x", "lqy_2048", "1984-03-22", "浙A7K203", "Ask Alice Smith about it", "017.018.875-25", "51.507351", "356938035643809",
 	}
 	maskAll := func(set *maskers.RuleSet) (masked []string) {
 		for _, name := range names {
@@ -138,7 +138,7 @@ func TestBuiltinFileMasksAsMaskersBuiltin(t *testing.T) {
 	}
 	for i, rule := range rules {
 		// A later rule finds all that these do.
-		overlapped := rule.Find == maskers.FindCNAddress || rule.Find == maskers.FindRepeated && i < len(rules)-1
+		overlapped := rule.Find == maskers.FindCNAddress || rule.Find == maskers.FindRepeated && slices.ContainsFunc(rules[i+1:], func(r maskers.Rule) bool { return r.Find == maskers.FindRepeated })
 		if !overlapped && cmp.Equal(want, maskAll(maskers.MustCompile(slices.Delete(slices.Clone(rules), i, i+1)...))) {
 			t.Errorf("no value here exercises rule %d; add one", i+1)
 		}

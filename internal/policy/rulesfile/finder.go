@@ -19,12 +19,16 @@ func (d *decoder) finderFields(finder *maskers.Finder) fields {
 			*finder = d.words(n, words)
 		},
 		"words_file": func(n *node) { *finder = d.wordsFile(n) },
+		"presidio":   func(*node) {}, // see finder; it is here to be suggested
 	}
 }
 
 func (d *decoder) finder(n *node) (finder maskers.Finder) {
 	switch n.kind {
 	case mapping:
+		if n.member("presidio") != nil {
+			return d.presidio(n)
+		}
 		d.one(n, "find", d.finderFields(&finder))
 		return finder
 	case list:

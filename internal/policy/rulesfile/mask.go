@@ -2,6 +2,7 @@ package rulesfile
 
 import (
 	"github.com/mcphook/mcphook/internal/mask/formula"
+	"github.com/mcphook/mcphook/internal/policy/placeholders"
 	"github.com/mcphook/mcphook/maskers"
 )
 
@@ -10,9 +11,9 @@ var masks = map[string]maskers.Mask{
 	"phone": maskers.AppendFunc(formula.Phone), "safe_phone": maskers.AppendFunc(formula.SafePhone),
 	"email": maskers.AppendFunc(formula.Email), "safe_email": maskers.AppendFunc(formula.SafeEmail),
 	"address": maskers.AppendFunc(formula.Address), "safe_address": maskers.AppendFunc(formula.SafeAddress),
-	"name": maskers.AppendFunc(formula.Name), "safe_name": maskers.AppendFunc(formula.SafeName),
+	"name": maskers.AppendFunc(formula.Name), "safe_name": maskers.SafeName,
 	"redact": maskers.AppendFunc(formula.Redact), "safe_card": maskers.AppendFunc(formula.SafeCard),
-	"drop": maskers.Drop, "keep": maskers.Keep, "hash": nil, "token": nil,
+	"hide": maskers.Hide, "drop": maskers.Drop, "keep": maskers.Keep, "placeholder": placeholders.Mask, "hash": nil, "token": nil,
 }
 
 func (d *decoder) maskFields(mask *maskers.Mask) fields {
@@ -31,10 +32,13 @@ func (d *decoder) mask(n *node) (mask maskers.Mask) {
 	case list:
 		var chain []maskers.Mask
 		for _, item := range n.values {
+			if item.text == "placeholder" {
+				d.fail(item, "a placeholder stands for the real value, so it cannot be chained; write with: placeholder")
+			}
 			chain = append(chain, d.mask(item))
 		}
 		if len(chain) == 0 {
-			d.fail(n, "the list of masks is empty; name one, such as redact")
+			d.fail(n, "the list of masks is empty; name one, such as hide")
 		}
 		return maskers.Chain(chain...)
 	case mapping:
@@ -43,6 +47,9 @@ func (d *decoder) mask(n *node) (mask maskers.Mask) {
 	}
 	if example, needsValue := map[string]string{"partial": "{first: 3, last: 4}", "replace": `"[HIDDEN]"`}[n.text]; needsValue {
 		d.fail(n, "%s needs a value; write {%[1]s: %s}", n.text, example)
+	}
+	if n.text == "placeholder" {
+		d.needVault(n, n.text)
 	}
 	if mask := choose(d, n, "mask", masks); mask != nil || !d.needKeys(n, n.text) {
 		return mask

@@ -7,6 +7,8 @@ import (
 
 var audits = map[string]Audit{"data": AuditInData, "meta": AuditInMeta, "none": AuditNone}
 
+var plainAuditIDs = map[string]bool{"keyed": false, "sha256": true}
+
 func (d *decoder) rootFields() fields {
 	return fields{
 		"$schema": func(*node) {}, // for editors, in a JSON file
@@ -37,6 +39,7 @@ func (d *decoder) rootFields() fields {
 func (d *decoder) auditFields() fields {
 	return fields{
 		"in": func(n *node) { d.file.Audit = choose(d, n, "place for the audit ID", audits) },
+		"id": func(n *node) { d.file.PlainAuditID = choose(d, n, "kind of audit ID", plainAuditIDs) },
 		"headers": func(n *node) {
 			for _, item := range items(n) {
 				d.file.AuditHeaders = append(d.file.AuditHeaders, d.headerName(item, d.text(item)))
@@ -60,16 +63,19 @@ func (d *decoder) root(n *node) {
 	if d.err != nil {
 		return
 	}
+	// An audit ID in the data would be saved with a JSON file.
+	if audit := n.member("audit"); d.file.MakesPlaceholders() && (audit == nil || audit.member("in") == nil) {
+		d.file.Audit = AuditInMeta
+	}
 	d.checkCallers()
 	d.checkAuditHeaders(n.member("audit"))
-	d.warnOfWriteBack()
-	d.warnOfLiteralVariables(n.member("rules"))
+	d.checkLiteralVariables(n.member("rules"), false)
 }
 
 // checkCallers guards against a leak: after the call, the proxy may send the headers as they were rewritten.
 func (d *decoder) checkCallers() {
 	for _, guarded := range d.file.Blocks {
-		if guarded.Mask == nil && guarded.Restore == nil {
+		if guarded.Mask == nil && guarded.Restore == nil && guarded.Media == "" {
 			continue
 		}
 		for name := range guarded.Caller {
@@ -98,15 +104,5 @@ func (d *decoder) checkAuditHeaders(audit *node) {
 		if d.file.Rewrites(name) {
 			d.fail(audit.member("headers"), "a block rewrites %s, so the line for the result could not say who called; leave that header alone", name)
 		}
-	}
-}
-
-func (d *decoder) warnOfWriteBack() {
-	masking := slices.IndexFunc(d.file.Blocks, func(b *Block) bool {
-		return slices.ContainsFunc(b.Mask, func(e Entry) bool { return !e.Keeps })
-	})
-	if masking >= 0 && !slices.ContainsFunc(d.file.Blocks, func(b *Block) bool { return b.RejectMasked != nil }) {
-		d.warn(&node{line: d.file.Blocks[masking].Source.Line},
-			`an agent can save these masks over real data; add the block "- reject_masked: true", or false if no tool writes`)
 	}
 }

@@ -29,6 +29,8 @@ func words() map[string][]string {
 	return map[string][]string{
 		"properties.@keys":                                           sortedKeys(d.rootFields()),
 		"properties.audit.properties.in.enum":                        sortedKeys(audits),
+		"properties.audit.properties.id.enum":                        sortedKeys(plainAuditIDs),
+		"definitions.block.properties.media.enum":                    sortedKeys(mediaChoices),
 		"definitions.block.properties.@keys":                         sortedKeys(d.blockFields(nil)),
 		"definitions.block.properties.headers.properties.@keys":      sortedKeys(d.headerFields(nil)),
 		"definitions.entry.properties.@keys":                         sortedKeys(d.entryFields(nil)),
@@ -37,6 +39,7 @@ func words() map[string][]string {
 		"definitions.mask.anyOf.0.enum":                              sortedKeys(masks),
 		"properties.audit.properties.@keys":                          sortedKeys(d.auditFields()),
 		"definitions.entry.properties.find.anyOf.1.properties.@keys": sortedKeys(d.finderFields(nil)),
+		"definitions.analyzer.properties.@keys":                      sortedKeys(d.presidioFields(nil)),
 		"definitions.mask.anyOf.1.properties.@keys":                  sortedKeys(d.maskFields(nil)),
 		"definitions.place.anyOf.1.properties.@keys":                 sortedKeys(d.placeFields(nil)),
 		"definitions.place.anyOf.1.properties.escape.enum":           sortedKeys(restore.Escapes),
@@ -105,7 +108,7 @@ func TestSchemaAgreesOnCombinations(t *testing.T) {
 		{entry, []string{"path: a", "key: a", "field: name", "find: phone", "find: repeated", "find: {regexp: a}", "with: redact", "with: [keep]", "use: builtin", "except: ip", "name: a"}},
 		{denial, []string{"path: a", "key: a", "field: name", "find: phone", "find: repeated", "find: {words: a}", "with: redact", "with: keep", "use: builtin", "except: ip"}},
 		{block, []string{"server: a", "tools: a", "caller: {A: b}", "deny: a", "restore: a", "headers: {set: {B: b}}", "headers: {remove: B}", "mask: {use: builtin}",
-			"prompts: a", "resources: a", "arguments: {a: b}", "reject_masked: false", "message: a", "mask_arguments: {use: builtin}"}},
+			"prompts: a", "resources: a", "arguments: {a: b}", "reject_masked: false", "message: a", "media: keep", "mask_arguments: {use: builtin}"}},
 		{test, []string{"tool: a", "result: a", "want: a", "absent: a", "want_args: {}", "denied: true", "denied: false"}},
 	}
 	proptest.Check(t, func(t *rapid.T) {

@@ -1,7 +1,6 @@
 package rulesfile
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -10,8 +9,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/goccy/go-yaml"
-	"github.com/goccy/go-yaml/lexer"
-	"github.com/goccy/go-yaml/parser"
 	"github.com/goccy/go-yaml/token"
 )
 
@@ -35,8 +32,9 @@ func (d *decoder) syntaxError(err error, tokens token.Tokens) {
 		d.fail(&node{line: open}, "a quote opens on this line and is not closed; add %s at the end of the value%s", mark, typingHint(lines[open-1]))
 		return
 	}
-	if m, found := d.realign(lines, at.line); found && !strings.Contains(message, "already defined") {
-		d.fail(&node{line: m.line}, "this line does not line up with the others; change its indentation from %d to %d spaces", m.from, m.to)
+	repairs := slices.Concat(bracketRepairs(lines, tokens, at.line), colonRepairs(lines, at.line), indentRepairs(lines, linesAround(lines, at.line, reach), at.line))
+	if r, result := d.bestRepair(repairs); result >= parses && !strings.Contains(message, "already defined") {
+		d.fail(&node{line: r.line}, "%s", r.advice)
 		return
 	}
 	switch unquoted := needsQuotes.FindStringSubmatch(line); {
@@ -89,9 +87,8 @@ func endsValue(rest token.Tokens) bool {
 
 const swallowedItem = "this item is indented too far, so YAML reads it as more of the value above; line its dash up with its list's"
 
-// noteSwallowed warns of a list item that an unquoted value runs on into. That is valid YAML,
-// so it is an error only if the value turns out to be one.
-func (d *decoder) noteSwallowed(value *node) {
+// refuseSwallowed fails for a list item that an unquoted value runs on into. That is valid YAML, but the item would do nothing.
+func (d *decoder) refuseSwallowed(value *node) {
 	const reach = 8 // lines
 	if value.quoted || !strings.Contains(value.text, "- ") {
 		return
@@ -99,74 +96,11 @@ func (d *decoder) noteSwallowed(value *node) {
 	for line := max(1, value.line); line <= min(len(d.lines), value.line+reach); line++ {
 		item, _, _ := strings.Cut(d.lines[line-1], " #")
 		if item = strings.TrimSpace(item); strings.HasPrefix(item, "- ") && strings.Contains(value.text, item) {
-			value.swallowed = &node{line: line}
-			d.warn(value.swallowed, swallowedItem)
+			d.fail(&node{line: line}, swallowedItem)
 			return
 		}
 	}
 }
-
-// A move gives a line, counted from 1, another indentation.
-type move struct{ line, from, to int }
-
-// realign finds a move near the line where the parser gave up that makes the file load, or failing that parse.
-func (d *decoder) realign(lines []string, gaveUp int) (best move, found bool) {
-	const maxRetriedBytes = 256 << 10 // each try reads the whole file
-	retried := 0
-	for _, m := range movesNear(lines, gaveUp) {
-		moved := slices.Clone(lines)
-		moved[m.line-1] = strings.Repeat(" ", m.to) + lines[m.line-1][m.from:]
-		text := strings.Join(moved, "\n")
-		if retried += len(text); retried > maxRetriedBytes {
-			break
-		}
-		retry, tokens := &decoder{}, lexer.Tokenize(text)
-		if retry.checkShape(tokens); retry.err != nil {
-			continue
-		}
-		if _, err := parser.Parse(tokens, 0); err != nil {
-			continue
-		}
-		if _, err := (Text{Data: []byte(text)}).Parse(d.env); err == nil {
-			return m, true
-		}
-		if !found {
-			best, found = m, true
-		}
-	}
-	return best, found
-}
-
-// movesNear lines up each line around the given one with each of the others, the likeliest moves first:
-// to the left, of a near line, and by a little.
-func movesNear(lines []string, line int) (moves []move) {
-	const reach, horizon = 2, 40 // how far, in lines that are not comments, to look for a line to move and for one to follow
-	var filled []int
-	for i, text := range lines {
-		if text = strings.TrimSpace(text); text != "" && text[0] != '#' {
-			filled = append(filled, i+1)
-		}
-	}
-	middle, _ := slices.BinarySearch(filled, line)
-	around := func(n int) []int { return filled[max(0, middle-n):min(len(filled), middle+n+1)] }
-	for _, moved := range around(reach) {
-		for _, other := range around(horizon) {
-			// The keys of a list's item start after its dash.
-			for _, to := range []int{indent(lines[other-1], " "), indent(lines[other-1], " -")} {
-				if m := (move{moved, indent(lines[moved-1], " "), to}); other != moved && m.to != m.from && !slices.Contains(moves, m) {
-					moves = append(moves, m)
-				}
-			}
-		}
-	}
-	distance := func(a, b int) int { return max(a-b, b-a) }
-	slices.SortStableFunc(moves, func(a, b move) int {
-		return cmp.Or(cmp.Compare(a.to, a.from)-cmp.Compare(b.to, b.from), distance(a.line, line)-distance(b.line, line), distance(a.from, a.to)-distance(b.from, b.to))
-	})
-	return moves
-}
-
-func indent(line, characters string) int { return len(line) - len(strings.TrimLeft(line, characters)) }
 
 func quote(text string) string {
 	if strings.ContainsAny(text, `\"`) {

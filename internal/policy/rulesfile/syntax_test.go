@@ -51,6 +51,32 @@ func TestEachMisindentedLineIsNamed(t *testing.T) {
 	}
 }
 
+func TestEachLineAtTheMarginIsNamed(t *testing.T) {
+	lines := strings.Split(wellTyped, "\n")
+	for i, line := range lines {
+		if strings.HasPrefix(line, " ") && !strings.Contains(line, "#") {
+			typed := slices.Clone(lines)
+			typed[i] = strings.TrimSpace(line)
+			mistake{strings.Join(typed, "\n"), i + 1, ""}.check(t, Offline())
+		}
+	}
+}
+
+func TestEachMissingBracketOrColonIsNamed(t *testing.T) {
+	const file = wellTyped + "  - {result: [a, {b: c}], absent: [c], tool: get_order}\n"
+	for _, found := range regexp.MustCompile(`(?m)([}\]])(?:[,}]|$)|^[ -]*[a-z_]+(:)`).FindAllStringSubmatchIndex(file, -1) {
+		at := max(found[2], found[4])
+		mistake{file[:at] + file[at+1:], 1 + strings.Count(file[:at], "\n"), "add " + file[at:at+1]}.check(t, Offline())
+	}
+}
+
+func TestKeyWithStrayPunctuation(t *testing.T) {
+	for _, key := range []string{"nickname.", ".nickname", "nickname;", "nickname。"} {
+		mistake{entry("{key: " + key + ", with: drop}"), 3, `would miss "nickname"`}.check(t, Offline())
+		expect.Must(Text{Data: []byte(entry(`{key: "` + key + `", with: drop}`))}.Parse(Env{}))
+	}
+}
+
 func TestEachUnclosedQuoteIsNamed(t *testing.T) {
 	const inJSON = "{\n  \"rules\": [\n    {\"deny\": \"a\"},\n    {\"mask\": {\n      \"use\": \"builtin\"\n    }}\n  ]\n}\n"
 	for _, file := range []string{wellTyped, inJSON} {
@@ -61,7 +87,6 @@ func TestEachUnclosedQuoteIsNamed(t *testing.T) {
 	}
 }
 
-func TestSwallowedItemThatLoadsGetsAWarning(t *testing.T) {
-	file := expect.Must(Text{Name: "my.yaml", Data: []byte("rules:\n  - deny:\n      - a\n        - b\n")}.Parse(Env{}))
-	expect.Equal(t, []*Error{{"my.yaml", 4, swallowedItem}}, file.Warnings)
+func TestASwallowedItemIsAnErrorThoughItIsValidYAML(t *testing.T) {
+	mistake{"rules:\n  - deny:\n      - a\n        - b\n", 4, "indented too far"}.check(t, Env{})
 }

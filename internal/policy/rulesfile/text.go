@@ -10,6 +10,8 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/mcphook/mcphook/internal/vault"
+	"github.com/mcphook/mcphook/internal/vault/memory"
 	"github.com/mcphook/mcphook/maskers"
 )
 
@@ -17,15 +19,34 @@ import (
 type Env struct {
 	Keys   *maskers.Keys // may be nil
 	Getenv func(variable string) string
+
+	Vault *vault.Vault // may be nil
+	// Memory follows masked values into later replies where there is no vault to do so. It may be nil.
+	Memory *memory.Memory
+	// Server stands, in the vault, for a server that its messages do not name.
+	Server string
+	// Secrets returns those that are followed from the start. It may be nil.
+	Secrets func() []string
+	// Extra blocks follow the file's own.
+	Extra []*Block
 }
 
-// Offline returns an Env with a throwaway key, in which each ${NAME} stands for itself.
+// Offline returns an Env with a throwaway key and vault, in which each ${NAME} stands for itself.
 func Offline() Env {
 	keys, err := maskers.ParseKeys(maskers.NewKey())
 	if err != nil {
 		panic(err)
 	}
-	return Env{keys, func(variable string) string { return "${" + variable + "}" }}
+	return Env{Keys: keys, Getenv: func(variable string) string { return "${" + variable + "}" }, Vault: VaultOver(vault.Temporary(), keys)}
+}
+
+// VaultOver returns the vault in a store that needs no opening.
+func VaultOver(store vault.Store, keys *maskers.Keys) *vault.Vault {
+	v, err := vault.New(store, keys)
+	if err != nil {
+		panic(err) // only sizes can be wrong, and they are fixed
+	}
+	return v
 }
 
 // Text is an unparsed rules file.
@@ -35,8 +56,12 @@ type Text struct {
 	// Lists holds the word lists by the names that the file gives them. Parse reads each from beside the
 	// file, once, so every parse of one Text sees the same words. If it is nil, words_file is an error.
 	Lists map[string][]byte
-	// Sealed keeps Parse to the lists that are in Lists already, for rules that must not choose a file to read.
+	// Analyzers holds the URLs of the Presidio analyzers that Parse has come across, if it is not nil.
+	Analyzers map[string]bool
+	// Sealed keeps Parse to what is in Lists and Analyzers already, for rules that must not choose a file or a host.
 	Sealed bool
+
+	media Media // see WithMedia
 }
 
 var (
@@ -58,7 +83,7 @@ func Choose(path string, reversible bool) (Text, error) {
 	case !reversible:
 		return Read(path)
 	case path != "":
-		return Text{}, errors.New("--reversible takes the place of a rules file; in a file, write {use: builtin, with: token} and a block with restore")
+		return Text{}, errors.New("--reversible takes the place of a rules file; in a file, write {use: builtin, with: placeholder}, or token, and a block with restore")
 	}
 	return Reversible(), nil
 }
@@ -72,7 +97,7 @@ func Read(path string) (Text, error) {
 	if err != nil {
 		return Text{}, fmt.Errorf("reading the rules: %w", err)
 	}
-	return Text{Name: path, Data: data, Lists: map[string][]byte{}}, nil
+	return Text{Name: path, Data: data, Lists: map[string][]byte{}, Analyzers: map[string]bool{}}, nil
 }
 
 func readUpTo(path string, limit int64) ([]byte, error) {
@@ -128,15 +153,25 @@ func (t Text) Equal(other Text) bool {
 
 // Parse checks the text. Its error is an *Error.
 func (t Text) Parse(env Env) (*File, error) {
-	d := &decoder{from: t, env: env, file: &File{Name: t.Name, Audit: AuditInData}, lists: map[string]maskers.Finder{}}
-	if root := d.parse(t.Data); d.err == nil {
-		d.root(root)
-	}
+	d := t.decode(env)
 	if d.err != nil {
+		d.blameSlip()
 		return nil, d.err
 	}
 	if bytes.Equal(t.Data, builtinYAML) {
 		nameBuiltins(d.file)
 	}
+	if t.media != "" {
+		d.file.Blocks[len(d.file.Blocks)-1].Media = t.media
+	}
+	d.file.Blocks = append(d.file.Blocks, env.Extra...)
 	return d.file, nil
+}
+
+func (t Text) decode(env Env) *decoder {
+	d := &decoder{from: t, env: env, file: &File{Name: t.Name, Audit: AuditInData}, lists: map[string]maskers.Finder{}}
+	if root := d.parse(t.Data); d.err == nil {
+		d.root(root)
+	}
+	return d
 }

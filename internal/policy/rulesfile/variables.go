@@ -68,7 +68,7 @@ func (d *decoder) values(n *node) (v Values) {
 		switch {
 		case !variable.MatchString(item.text):
 			if misspeltVariable.MatchString(item.text) && !anyReference.MatchString(item.text) {
-				d.warn(item, "this is plain text, which any caller can send; write ${NAME} for a variable")
+				d.fail(item, "this is plain text, which any caller can send; write ${NAME} for a variable")
 			}
 			v.globs = append(v.globs, pattern)
 		case strings.ContainsAny(item.text, "*?"):
@@ -107,13 +107,22 @@ func (a Argument) For(header http.Header) (value json.RawMessage, unclear string
 	return value, unclear
 }
 
-// warnOfLiteralVariables does not fail, because a file that loaded once must load in every later release.
-func (d *decoder) warnOfLiteralVariables(rules *node) {
-	rules.walk(func(n *node) {
-		if reference := anyReference.FindString(n.text); reference != "" && !n.expanded {
-			d.warn(n, "%s is plain text here; ${NAME} works in caller and headers.set, and ${header:NAME} in arguments", reference)
+// checkLiteralVariables fails where such a text would match nothing, and only warns where it is sent or shown as it is.
+func (d *decoder) checkLiteralVariables(n *node, isOutput bool) {
+	if reference := anyReference.FindString(n.text); reference != "" && !n.expanded {
+		complain := d.fail
+		if isOutput {
+			complain = d.warn
 		}
-	})
+		complain(n, "%s is plain text here; ${NAME} works in caller and headers.set, and ${header:NAME} in arguments", reference)
+	}
+	for i, value := range n.values {
+		if n.kind == mapping {
+			d.checkLiteralVariables(n.keys[i], isOutput)
+		}
+		holdsOutput := n.kind == mapping && slices.Contains([]string{"arguments", "message", "replace", "name"}, n.keys[i].text)
+		d.checkLiteralVariables(value, isOutput || holdsOutput)
+	}
 }
 
 func (n *node) walk(visit func(*node)) {

@@ -7,18 +7,23 @@ import (
 	"github.com/mcphook/mcphook/internal/testkit/expect"
 )
 
+func TestARuleThatWouldSilentlyDoNothingIsAnError(t *testing.T) {
+	for text, want := range map[string]string{
+		`deny: "${BLOCKED}"`:                           "${BLOCKED} is plain text",
+		`{server: "${header:X-Server}", deny: a}`:      "is plain text",
+		`deny_arguments: {find: {words: "${SECRET}"}}`: "is plain text",
+		`{caller: {X-Key: "$KEY"}, deny: a}`:           "write ${NAME}",
+		`{caller: {X-Key: "${KEY:-a}"}, deny: a}`:      "is plain text",
+		`deny: "crm://*"`:                              "add resources",
+	} {
+		mistake{block(text), 3, want}.check(t, Offline())
+	}
+}
+
 func TestWhatIsProbablyNotMeantGetsOneWarning(t *testing.T) {
 	for text, want := range map[string]string{
-		block("mask: {use: builtin}\n  - mask: {key: a, with: redact}"): "reject_masked: true",
-		block(`deny: "${BLOCKED}"`):                                     "${BLOCKED} is plain text",
-		block(`{server: "${header:X-Server}", deny: a}`):                "is plain text",
-		block(`arguments: {a: [{b: "Bearer ${TOKEN}"}]}`):               "${TOKEN} is plain text",
-		block(`arguments: {a: "${Header:X-A}"}`):                        "is plain text",
-		block(`deny_arguments: {find: {words: "${SECRET}"}}`):           "is plain text",
-		block(`{caller: {X-Key: "$KEY"}, deny: a}`):                     "write ${NAME}",
-		block(`{caller: {X-Key: "${KEY:-a}"}, deny: a}`):                "is plain text",
-		block("{tools: a, deny: true}"):                                 `write deny: "*"`,
-		block(`deny: "crm://*"`):                                        "add resources",
+		block(`arguments: {a: [{b: "Bearer ${TOKEN}"}]}`): "${TOKEN} is plain text",
+		block(`arguments: {a: "${Header:X-A}"}`):          "is plain text",
 	} {
 		warnings := load(t, text).Warnings
 		expect.Equal(t, 1, len(warnings), text)

@@ -25,8 +25,7 @@ type node struct {
 	values []*node // of a mapping or list
 	size   int     // in bytes, with aliases expanded
 
-	expanded  bool  // the references in its text have been dealt with
-	swallowed *node // an over-indented list item that its text runs on into
+	expanded bool // the references in its text have been dealt with
 }
 
 func (n *node) member(name string) *node {
@@ -114,7 +113,7 @@ func (d *decoder) convert(from ast.Node, anchors map[string]*node) *node {
 		n.kind, n.text = null, ""
 	case *ast.StringNode:
 		n.text, n.quoted = from.Value, at.Type == token.SingleQuoteType || at.Type == token.DoubleQuoteType
-		d.noteSwallowed(n)
+		d.refuseSwallowed(n)
 	case *ast.LiteralNode:
 		n.text, n.quoted, n.size = from.Value.Value, true, nodeBytes+len(from.Value.Value)
 	case *ast.MappingKeyNode:

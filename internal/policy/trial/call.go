@@ -5,13 +5,11 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"net/http"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/mcphook/mcphook/internal/json/jsonscan"
+	"github.com/mcphook/mcphook/internal/mcp"
 	"github.com/mcphook/mcphook/internal/policy"
 	"github.com/mcphook/mcphook/sdk"
 )
@@ -27,21 +25,21 @@ type Call struct {
 // unnamed stands for a tool that was not given. An empty name would mean that the request was lost.
 const unnamed = "(unnamed)"
 
-func (c Call) message(p *policy.Policy, id string) sdk.Message {
+// forCore returns the call as the core takes it.
+func (c Call) forCore(p *policy.Policy) sdk.Call {
+	call := sdk.ToolCall(cmp.Or(c.Tool, unnamed), c.Arguments)
+	switch {
+	case c.Resource != "":
+		call.Method, call.Params = "resources/read", []byte(`{"uri":`+quoted(c.Resource)+`}`)
+	case c.Prompt != "":
+		call.Method, call.Params = "prompts/get", mcp.NamedParams(c.Prompt, c.Arguments)
+	}
 	// A real request always has a header. With none, blocks with caller could not be ruled out.
-	header := http.Header{"Content-Type": {"application/json"}}
+	call.Server, call.Header = cmp.Or(c.Server, p.File.OnlyServer()), http.Header{"Content-Type": {"application/json"}}
 	for name, value := range c.Caller {
-		header.Set(name, value)
+		call.Header.Set(name, value)
 	}
-	method, member, name := "tools/call", "name", cmp.Or(c.Tool, unnamed)
-	if c.Resource != "" {
-		method, member, name = "resources/read", "uri", c.Resource
-	} else if c.Prompt != "" {
-		method, name = "prompts/get", c.Prompt
-	}
-	body := fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s,"method":%q,"params":{%q:%s,"arguments":%s}}`,
-		id, method, member, quoted(name), cmp.Or(string(c.Arguments), "{}"))
-	return sdk.Message{Server: cmp.Or(c.Server, p.File.OnlyServer()), Method: method, Request: sdk.Part{Header: header, Body: body}}
+	return call
 }
 
 func quoted(text string) string { return string(jsonscan.AppendQuoted(nil, text)) }
@@ -54,20 +52,30 @@ type Refusal struct {
 
 func (r *Refusal) Error() string { return r.Text }
 
-// handle returns the message's body as it would be passed on, or a *Refusal.
-func handle(ctx context.Context, p *policy.Policy, m sdk.Message) (sdk.Part, error) {
-	core := sdk.Core{Hooks: []sdk.Hook{p.Hook()}}
-	verdict := core.Handle(ctx, m)
-	switch report := verdict.Report; {
-	case ctx.Err() != nil:
-		return sdk.Part{}, ctx.Err()
-	case !verdict.Stopped:
-		return verdict.Part, nil
-	case report.Err != nil:
-		return sdk.Part{}, &Refusal{report.Outcome == sdk.Denied, report.Err.Error()}
-	default:
-		return sdk.Part{}, &Refusal{Text: strings.ReplaceAll(report.Reason, "_", " ")}
-	}
+// try gives use a core with the hook. It returns a *Refusal if the core stopped a message.
+func try(ctx context.Context, hook sdk.Hook, use func(*sdk.Core)) (err error) {
+	use(&sdk.Core{Hooks: []sdk.Hook{hook}, MaxMessageBytes: mcp.MaxBytes, Observe: func(_ context.Context, report sdk.Report) error {
+		switch {
+		case report.Err != nil:
+			err = &Refusal{report.Outcome == sdk.Denied, report.Err.Error()}
+		case report.Outcome == sdk.Failed:
+			err = &Refusal{Text: strings.ReplaceAll(report.Reason, "_", " ")}
+		}
+		return nil
+	}})
+	return cmp.Or(ctx.Err(), err)
+}
+
+// tryCall passes a call through the hook to a server that answers with result. It returns the arguments that
+// the server got, and the result that the client got.
+func tryCall(ctx context.Context, hook sdk.Hook, call sdk.Call, result []byte) (arguments, delivered json.RawMessage, err error) {
+	err = try(ctx, hook, func(core *sdk.Core) {
+		delivered, _ = core.Call(ctx, call, func(_ context.Context, sent sdk.Call) (json.RawMessage, error) {
+			arguments = mcp.Member(sent.Params, "arguments")
+			return result, nil
+		})
+	})
+	return arguments, delivered, err
 }
 
 // Sent is what a policy made of a call on its way to the server.
@@ -80,14 +88,11 @@ type Sent struct {
 // Send tries a call's request.
 func Send(ctx context.Context, p *policy.Policy, call Call, explain bool) (Sent, error) {
 	sent := Sent{Trace: policy.Trace{Explain: explain}}
-	request, err := handle(ctx, p.Trial(&sent.Trace), call.message(p, "1"))
-	if errors.As(err, &sent.Refusal) {
+	hook := p.Trial(&sent.Trace).Hook()
+	hook.PostCallTool, hook.PostMessage = nil, nil
+	arguments, _, err := tryCall(ctx, hook, call.forCore(p), []byte("{}"))
+	if sent.Arguments = arguments; errors.As(err, &sent.Refusal) {
 		return sent, nil
 	}
-	sent.Arguments = argumentsOf(request)
 	return sent, err
-}
-
-func argumentsOf(request sdk.Part) json.RawMessage {
-	return json.RawMessage(gjson.GetBytes(request.Body, "params.arguments").Raw)
 }

@@ -1,11 +1,8 @@
 package trial
 
 import (
-	"context"
-	"encoding/json"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,7 +12,6 @@ import (
 	"github.com/mcphook/mcphook/internal/json/leak"
 	"github.com/mcphook/mcphook/internal/mask/engine"
 	"github.com/mcphook/mcphook/internal/policy/rulesfile"
-	"github.com/mcphook/mcphook/maskers"
 )
 
 // judge returns what is wrong, a line a fault.
@@ -74,32 +70,4 @@ func describe(value gjson.Result) string {
 		return "(no such member)"
 	}
 	return value.Raw
-}
-
-// The key changes from run to run, so a test writes ${token:VALUE} or ${hash:VALUE} for what that value becomes.
-var placeholder = regexp.MustCompile(`\$\{(token|number_token|hash):([^}"]*)\}`)
-
-func expandTest(ctx context.Context, test *rulesfile.Test, keys *maskers.Keys) (err error) {
-	for _, doc := range []*json.RawMessage{&test.Args, &test.Result, &test.Want, &test.WantArgs} {
-		if *doc == nil {
-			continue
-		}
-		*doc = placeholder.ReplaceAllFunc(*doc, func(match []byte) []byte {
-			parts := placeholder.FindStringSubmatch(string(match))
-			mask, value := keys.Token(), `"`+parts[2]+`"`
-			switch parts[1] {
-			case "hash":
-				mask = keys.Hash()
-			case "number_token":
-				value = parts[2]
-			}
-			masked, failure := maskers.MustCompile(maskers.Rule{Path: "$", With: mask}).Apply(ctx, []byte(value))
-			if failure != nil || masked[0] != '"' {
-				err = &rulesfile.Error{File: test.Source.File, Line: test.Source.Line, Message: "number_token takes a number; write ${token:VALUE} for text"}
-				return match
-			}
-			return masked[1 : len(masked)-1]
-		})
-	}
-	return err
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -28,30 +29,53 @@ type Masked struct {
 // Mask gives a sample to the policy as the answer to a call. A hook payload says itself whose answer it is.
 func Mask(ctx context.Context, p *policy.Policy, call Call, sample Sample, explain bool) (Masked, error) {
 	masked := Masked{Input: sample.Data, Trace: policy.Trace{Explain: explain}}
-	prefix, body, suffix := frame(sample)
-	response := []byte(prefix + body + suffix)
-	m := call.message(p, replyID(response))
-	m.Response = &sdk.Part{Body: response}
+	about := call.forCore(p)
+	m := about.Message()
+	m.Method, m.Response = about.Method, &sdk.Part{Body: sample.Data}
+	var err error
 	if sample.Form == Payload {
-		var err error
-		if m, err = unpack(response); err != nil {
+		if m, err = unpack(sample.Data); err != nil {
 			return Masked{}, fmt.Errorf("reading the hook payload: %w", err)
 		}
 		masked.Input = m.Response.Body
 	}
 	masked.Blocks = p.BlocksFor(m.Server, toolOf(m), m.Request.Header)
-	reply, err := handle(ctx, p.Trial(&masked.Trace), m)
+	if sample.Form == Picture {
+		p = p.MaskingPictures()
+	}
+	hook := p.Trial(&masked.Trace).Hook()
+	hook.PreCallTool, hook.PreMessage = nil, nil
+	switch sample.Form {
+	case Data:
+		masked.Output, err = maskResult(ctx, hook, about, `{"content":[],"structuredContent":`, sample.Data, "}")
+	case Result:
+		masked.Output, err = maskResult(ctx, hook, about, "", sample.Data, "")
+	case Picture:
+		masked.Output, err = maskPicture(ctx, hook, about, sample.Data)
+		err = cmp.Or(err, masked.Unmasked)
+	case Text, BrokenJSON:
+		err = try(ctx, hook, func(core *sdk.Core) {
+			text, _ := core.Text(ctx, about, "", string(sample.Data))
+			masked.Output = []byte(text)
+		})
+	default:
+		err = try(ctx, hook, func(core *sdk.Core) { masked.Output = core.Handle(ctx, m).Body })
+	}
 	if err != nil {
 		return Masked{}, fmt.Errorf("read as %s, the sample is refused: %w", sample.Form, err)
 	}
-	masked.Output = masked.Input
-	if !bytes.Equal(reply.Body, m.Response.Body) {
-		masked.Output = reply.Body[len(prefix) : len(reply.Body)-len(suffix)]
-		if sample.Form == Text || sample.Form == BrokenJSON {
-			masked.Output = []byte(jsonscan.Unquote(string(masked.Output)))
-		}
-	}
 	return masked, nil
+}
+
+// maskResult masks a sample that makes a result when it stands between prefix and suffix. The space around it stays.
+func maskResult(ctx context.Context, hook sdk.Hook, call sdk.Call, prefix string, sample []byte, suffix string) ([]byte, error) {
+	value := bytes.TrimSpace(sample)
+	before, after, _ := bytes.Cut(sample, value)
+	_, result, err := tryCall(ctx, hook, call, slices.Concat([]byte(prefix), value, []byte(suffix)))
+	if err != nil {
+		return nil, err
+	}
+	return slices.Concat(before, result[len(prefix):len(result)-len(suffix)], after), nil
 }
 
 // Call returns the call that a hook payload answers, without its arguments. For other samples it returns given.
@@ -72,38 +96,6 @@ func toolOf(m sdk.Message) string {
 		return ""
 	}
 	return gjson.GetBytes(m.Request.Body, "params.name").Str
-}
-
-// frame returns the parts of the response body that carries a sample.
-func frame(sample Sample) (prefix, body, suffix string) {
-	const reply = `{"jsonrpc":"2.0","id":1,"result":`
-	switch sample.Form {
-	case Data:
-		return reply + `{"content":[],"structuredContent":`, string(sample.Data), "}}"
-	case Result:
-		return reply, string(sample.Data), "}"
-	case Text, BrokenJSON:
-		return reply + `{"content":[{"type":"text","text":`, string(jsonscan.AppendQuoted(nil, string(sample.Data))), "}]}}"
-	}
-	return "", string(sample.Data), ""
-}
-
-// replyID returns the id of the first response in a body, so that the request can be made to match.
-func replyID(body []byte) string {
-	messages := [][]byte{body}
-	if streamStart.Match(body) {
-		for _, data := range streamData.FindAllSubmatch(body, -1) {
-			messages = append(messages, data[1])
-		}
-	}
-	for _, message := range messages {
-		if jsonscan.Validate(jsonscan.View(message), jsonscan.DefaultMaxDepth) == nil && !gjson.GetBytes(message, "method").Exists() {
-			if id := cmp.Or(gjson.GetBytes(message, "id").Raw, gjson.GetBytes(message, "0.id").Raw); id != "" {
-				return id
-			}
-		}
-	}
-	return "1"
 }
 
 // unpack returns the message in a hook payload.

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/mcphook/mcphook/internal/json/jsonscan"
+	"github.com/mcphook/mcphook/internal/picture"
 )
 
 // Form is what a sample turned out to be.
@@ -28,6 +29,7 @@ const (
 	Stream  Form = "an SSE capture"
 	Payload Form = "a hook payload"
 	Text    Form = "plain text"
+	Picture Form = "a PNG or JPEG image"
 	// BrokenJSON is masked as Text, where paths reach only as far as the JSON is valid.
 	BrokenJSON Form = "plain text, since it is not valid JSON"
 )
@@ -41,7 +43,7 @@ type Sample struct {
 // Base64 makes this much the handler's default limit of 32 MiB.
 const maxSampleBytes = 24 << 20
 
-// ReadSample reads text in UTF-8, or UTF-16 with a byte order mark, and works out its form.
+// ReadSample reads text in UTF-8, or UTF-16 with a byte order mark, or else a picture, and works out its form.
 func ReadSample(r io.Reader) (Sample, error) {
 	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), maxSampleBytes+1))
 	switch {
@@ -49,6 +51,8 @@ func ReadSample(r io.Reader) (Sample, error) {
 		return Sample{}, err
 	case len(data) > maxSampleBytes:
 		return Sample{}, fmt.Errorf("the sample is over %d MiB, more than a hook payload can carry", maxSampleBytes>>20)
+	case picture.Is(data):
+		return Sample{Picture, data}, nil
 	case isCutOff(data):
 		return Sample{}, errors.New("the sample is cut off in the middle of a message; capture all of it, or paste only the tool's data")
 	case !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0:

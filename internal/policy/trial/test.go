@@ -10,7 +10,6 @@ import (
 
 	"github.com/mcphook/mcphook/internal/policy"
 	"github.com/mcphook/mcphook/internal/policy/rulesfile"
-	"github.com/mcphook/mcphook/sdk"
 	"github.com/tidwall/gjson"
 )
 
@@ -43,7 +42,7 @@ func RunTests(ctx context.Context, text rulesfile.Text) (Results, error) {
 	p = p.Trial(&trace)
 	results := Results{Warnings: p.File.Warnings}
 	for _, test := range p.File.Tests {
-		if err := expandTest(ctx, &test, env.Keys); err != nil {
+		if err := expandTest(ctx, &test, env); err != nil {
 			return Results{}, err
 		}
 		seen, err := exchangeOf(ctx, p, test)
@@ -64,21 +63,14 @@ type exchange struct {
 }
 
 func exchangeOf(ctx context.Context, p *policy.Policy, test rulesfile.Test) (seen exchange, err error) {
-	call := Call{Server: test.Server, Tool: test.Tool, Resource: test.Resource, Prompt: test.Prompt, Arguments: test.Args}
-	m := call.message(p, "1")
-	maps.Copy(m.Request.Header, test.Caller)
-	request, err := handle(ctx, p, m)
-	var reply sdk.Part
-	if err == nil {
-		m.Response = &sdk.Part{Body: []byte(`{"jsonrpc":"2.0","id":1,"result":` + resultOf(test) + `}`)}
-		reply, err = handle(ctx, p, m)
-	}
-	if errors.As(err, &seen.refusal) {
+	call := Call{Server: test.Server, Tool: test.Tool, Resource: test.Resource, Prompt: test.Prompt, Arguments: test.Args}.forCore(p)
+	maps.Copy(call.Header, test.Caller)
+	arguments, result, err := tryCall(ctx, p.Hook(), call, []byte(resultOf(test)))
+	if seen.arguments = arguments; errors.As(err, &seen.refusal) {
 		return seen, nil
 	}
-	seen.arguments = argumentsOf(request)
 	for _, path := range []string{"structuredContent", "content.0.text", "contents.0.text", "messages.0.content.text"} {
-		if got := gjson.GetBytes(reply.Body, "result."+path); got.Exists() {
+		if got := gjson.GetBytes(result, path); got.Exists() {
 			seen.copies = append(seen.copies, got)
 		}
 	}

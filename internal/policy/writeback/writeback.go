@@ -1,115 +1,84 @@
-// Package writeback recognises masks in a call's arguments, so that an agent cannot save them over real data.
-//
-// A mask with a distinctive shape, such as 138****5678, counts anywhere. A vague one, such as *** or R*,
-// counts where the rules could have put it.
+// Package writeback refuses masks in a call's arguments, so that an agent cannot save them over real data.
 package writeback
 
 import (
 	"bytes"
 	"context"
-	"errors"
 	"regexp"
 	"slices"
-	"strings"
 
+	"github.com/mcphook/mcphook/internal/mask/leftover"
 	"github.com/mcphook/mcphook/maskers"
 )
 
-// ErrMasked is the error for arguments that hold a mask.
-var ErrMasked = errors.New("an argument holds a masked value")
-
-var refuse = maskers.ContextFunc(func(context.Context, string) (string, error) { return "", ErrMasked })
-
-// Check is an sdk.Rewriter that changes nothing, and fails with ErrMasked. It is safe for concurrent use.
-type Check struct {
-	anywhere *maskers.RuleSet
-	selected *maskers.RuleSet // the rules' own selectors
-	outputs  outputs
+// Found is the error for arguments that hold a mask. Its fields are the agent's own text, for the refusal and not for a log.
+type Found struct {
+	Sort     leftover.Sort
+	Mask     string
+	Argument maskers.Location
 }
 
-// New returns the check for whatever rules can produce. The shielded rules come first, to keep what is allowed.
+func (f *Found) Error() string { return "an argument holds " + string(f.Sort) }
+
+// Check is an sdk.Rewriter that changes nothing, and fails with a *Found. It is safe for concurrent use.
+type Check struct {
+	set      *maskers.RuleSet // the shielding rules, then one for each shape
+	shielded int
+	shapes   []leftover.Shape
+}
+
+// New returns the check for the product's own masks and whatever else rules can produce. The shielded rules keep what will
+// be restored. So a token is either exact and restored, or else refused.
 func New(ctx context.Context, rules, shielded []maskers.Rule) *Check {
-	rules = slices.DeleteFunc(slices.Clone(rules), func(r maskers.Rule) bool {
-		return r.With == nil || r.With == maskers.Keep || r.With == maskers.Drop
-	})
-	c := &Check{outputs: outputsOf(ctx, rules)}
-	c.anywhere = maskers.MustCompile(slices.Concat(shielded, c.outputs.rules())...)
-	c.selected = maskers.MustCompile(selectors(rules, maskers.ContextFunc(c.judge))...)
+	var masks []leftover.Mask
+	for _, r := range rules {
+		if r.With != nil {
+			masks = append(masks, leftover.MaskOf(ctx, r.Kind(), r.With.Mask))
+		}
+	}
+	c := &Check{shielded: len(shielded), shapes: leftover.Shapes(masks)}
+	all := slices.Clone(shielded)
+	for _, s := range c.shapes {
+		all = append(all, maskers.Rule{With: maskers.Replace("?"), Find: maskers.ScanFunc(func(_ context.Context, text string, found func(start, end int)) error {
+			s.Search(text, found)
+			return nil
+		})})
+	}
+	c.set = maskers.MustCompile(all...)
 	return c
 }
 
 // Rewrite returns docs, unless they hold a mask.
 func (c *Check) Rewrite(ctx context.Context, docs [][]byte) ([][]byte, error) {
-	err := c.check(ctx, docs)
-	if err == nil && slices.ContainsFunc(docs, mayHoldStar) {
-		err = ifChanged(ctx, docs, removeEmphasis, c.check)
+	marked, err := c.set.Rewrite(ctx, docs)
+	if err != nil || slices.EqualFunc(marked, docs, bytes.Equal) {
+		return docs, err
 	}
-	return docs, err
-}
-
-func (c *Check) check(ctx context.Context, docs [][]byte) error {
-	if _, err := c.anywhere.Rewrite(ctx, docs); err != nil || !c.outputs.vagueText && !slices.ContainsFunc(docs, mayHoldStar) {
-		return err
+	_, report, err := c.set.Trace(ctx, docs, maskers.Explain)
+	if err != nil {
+		return nil, err
 	}
-	if err := c.checkSelected(ctx, docs); err != nil {
-		return err
-	}
-	return ifChanged(ctx, docs, putNamesBack, c.checkSelected)
-}
-
-func (c *Check) checkSelected(ctx context.Context, docs [][]byte) error {
-	_, err := c.selected.Rewrite(ctx, docs)
-	return err
-}
-
-// ifChanged checks what rules make of docs, if that is anything new.
-func ifChanged(ctx context.Context, docs [][]byte, rules *maskers.RuleSet, check func(context.Context, [][]byte) error) error {
-	changed, err := rules.Rewrite(ctx, docs)
-	if err != nil || slices.EqualFunc(changed, docs, bytes.Equal) {
-		return err
-	}
-	return check(ctx, changed)
-}
-
-func mayHoldStar(doc []byte) bool {
-	return bytes.IndexByte(doc, '*') >= 0 || bytes.Contains(doc, []byte(`\u002`))
-}
-
-// judge refuses a selected value that is a mask already, which shows in that masking it changes nothing,
-// or that is a name put back in place of an initial.
-func (c *Check) judge(ctx context.Context, value string) (string, error) {
-	text := strings.TrimSpace(value)
-	if c.outputs.initials && isStandIn(text) || slices.Contains(c.outputs.texts, text) {
-		return "", ErrMasked
-	}
-	if !strings.Contains(text, hidden) && !initial.MatchString(text) {
-		return value, nil
-	}
-	for _, mask := range c.outputs.starred {
-		if again, err := mask.Mask(ctx, text); err == nil && again == text {
-			return "", ErrMasked
+	for _, change := range report.Changes {
+		if change.Rule < c.shielded {
+			continue
+		}
+		if s := c.shapes[change.Rule-c.shielded]; !s.Vague || !isPattern(change, docs[change.Doc]) {
+			return nil, &Found{s.Sort, change.Before, change.Path}
 		}
 	}
-	return value, nil
+	return docs, nil
 }
 
-// selectors returns the rules with another mask. Arguments are seldom laid out as the result was, so a
-// path also selects by its last name, anywhere: $.customers[*].nick stands for the key nick.
-func selectors(rules []maskers.Rule, with maskers.Mask) (all []maskers.Rule) {
-	for _, rule := range rules {
-		rule.With = with
-		all = append(all, rule)
-		if name := lastName.FindStringSubmatch(rule.Path); name != nil {
-			all = append(all, maskers.Rule{Key: name[1] + name[2], Find: rule.Find, With: with})
-		}
-		if rule.Field == maskers.NameField {
-			// A bare "name" is a person's if its value or neighbours say so, and an initial no longer does.
-			all = append(all, maskers.Rule{Key: "name", With: with})
-		}
+// patternName matches the names of arguments in which R* is a pattern or a mark, and no initial.
+var patternName = regexp.MustCompile(`(?i)pattern|glob|query|^q$|search|filter|match|regex|include|exclude|ignore|path|^file|prefix|grade`)
+
+// isPattern reports whether a mask is all of such an argument, or of an item in its list.
+func isPattern(change maskers.Change, doc []byte) bool {
+	path := change.Path
+	if len(path) == 0 || !patternName.MatchString(path[0].Name) {
+		return false
 	}
-	return all
+	isNested := slices.ContainsFunc(path[1:], func(step maskers.Step) bool { return step.Name != "" })
+	isWholeString := doc[change.Start-1] == '"' && doc[change.End] == '"'
+	return !isNested && isWholeString
 }
-
-var initial = regexp.MustCompile(`^[\pL\d]\*$`)
-
-var lastName = regexp.MustCompile(`(?:(?:^|\.)([\pL_][\pL\d_]*)|\[['"]([^'"]+)['"]\])(?:\.\*|\[[*\d:-]*\])*$`)

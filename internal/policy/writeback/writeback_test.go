@@ -21,7 +21,7 @@ import (
 func refuses(t rapid.TB, check *writeback.Check, arguments []byte) bool {
 	t.Helper()
 	_, err := check.Rewrite(context.Background(), [][]byte{arguments})
-	if err != nil && !errors.Is(err, writeback.ErrMasked) {
+	if _, isMask := errors.AsType[*writeback.Found](err); err != nil && !isMask {
 		t.Fatal(err)
 	}
 	return err != nil
@@ -34,16 +34,11 @@ func content(text string) []byte {
 func TestMasksInTextAreRefused(t *testing.T) {
 	check := writeback.New(t.Context(), maskers.Builtin().Rules(), nil)
 	for _, text := range []string{
-		"LOG_LEVEL=debug\nDB_PASSWORD=***\n", `password: "***"`, "postgres://app:***@db/shop", "Authorization: Bearer ***",
-		"update customers set name='R*', ssn='***'", "update customers set name='R*' where id=1",
-		"id,name\n1,R*\n2,张*\n", "| customer name |\n|---|\n| R* |", `{"rows":[{"customer_name":"R*"}]}`,
-		"call 138****5678 today", "**138****5678**", "card ****1111.", "+33****6 78", "mail zh***@example.com", "寄到浙江省杭州市****了",
-		"address: Flat ****", "login from *** failed", `*** - - [10/Oct/2025] "GET /"`, "http://***:8080/a", "allow ***/24;",
-		"https://hooks.example.com/services/***", "hosts:\n  - ***\n", "key: |\n  ***\n", "***\n",
-		"M* called about her refund.", "王*反馈说包裹没收到，他妻子李*昨天去问过了。", "7,***,paid", "身份证***已核验", "by hash_0123456789abcdef",
-		"Password: *******", "Card: ******1111**", "寄到**浙江省杭州市******", "Customer name: **R***", "*** web1.example.com", `{"alert":"*** is down"}`,
-		"王*：你好，我的订单还没有到", "Our customer M* called; she wants a refund.", "记录=客户王*来电",
-		"Thanks to *A** for this.", "It was made by [J*](https://example.com/).", "Key:\n\n```\n***\n```\n", "-----END CERTIFICATE-----\n***\n", "curl https://example.com/bot***/getMe",
+		"<key>\nSECRET_HIDDEN\n</key>", "IP_HIDDEN\nIP_HIDDEN\n", "# old token: SECRET_HIDDEN", "NAME_HIDDEN(finance)", `“NAME\_HIDDEN”`, "/botSECRET_HIDDEN/getMe",
+		"call 138****5678 today", "**138****5678**", "card ****1111.", "Card: ******1111**", "+33****6 78", "mail zh***@example.com", "寄到浙江省杭州市****了",
+		"by hash_0123456789abcdef",
+		"update customers set name='R*' where id=1", "id,name\n1,R*\n2,张*\n", "| customer name |\n|---|\n| **R*** |", "7\tÉ*\tpaid", "<td>张*</td>", "name: R*\n",
+		`{"rows":[{"customer_name":"R*"}]}`, `  "name": "É*",`, `  "name": "\u5f20*",`, `curl -d "{\"name\":\"R*\"}"`, `"names": "张*、李*",`, `{"id":1,"name":"R*`,
 	} {
 		expect.Equal(t, true, refuses(t, check, content(text)), text)
 	}
@@ -54,43 +49,37 @@ func TestOtherStarsPass(t *testing.T) {
 	for _, text := range []string{
 		"rated 5****", "***bold italic*** and **bold** and *Plan B* or ***Note:*** this", "above\n\n***\n\nbelow", "a\n* * *\nb", "> ***",
 		"这是***重要***的，**标题****内容**，*注意*", "* item\n* other", "SELECT * FROM t", "select count(*), t.* from t",
-		"rm -f A* B*", "find . -name 'R*'", "ls **/*.go src/***", "*/5 * * * * run", "0 0 * * * backup", "Use the A* algorithm.",
-		"/***\n * Title\n ***/", "/********** 2024 **********/", "# *** WARNING ***", "// ******************", `echo "*** Done ***"`,
+		"rm -f A* B*", "ls **/*.go src/***", "*/5 * * * * run", "We use A* for routing.", `echo "*** done"`, `print("***")`, "password: ***",
+		"/***\n * Title\n ***/", "/********** 2024 **********/", "# *** WARNING ***", "// ******************",
 		"*** Begin Patch\n*** Update File: a.go\n*** End Patch", "*** 1,5 ****", "int main(char ***argv)", "p = 0.001***", "f*** it, f****d",
-		"2*3 = 6, a**b", "面积=长*宽", "总价=单价*数量", "password: *", `"name": /* text */ null`, "AUTHOR = '.*'", "CO_FUTURE_***", "name: **Robert**",
-		"T* get(T* p)", "  T* next;", "foo(T*, U*)", "姓名*：必填", "*******", "/*******/", "# *** 配置 ***",
-		"***No warranty\nof any kind.***", "make: *** [all] Error 1", "p < 0.001 ***", "必填项*，姓名*", "```\n/***\n***/\n```\n\n***\n",
+		"2*3 = 6, a**b", "面积=长*宽", "总价=单价*数量", "password: *", `"name": /* text */ null`, "AUTHOR = '.*'", `re.match("a*", s)`, "name: **Robert**",
+		"T* get(T* p)", "  T* next;", "foo(int, T*, U*)", "using pointer = T*;", "姓名*：必填", "make: *** [all] Error 1",
+		"FILE_ATTRIBUTE_HIDDEN", "tok1 = nextTokenFromTheStreamBuffer()", "sha1 abcdef234567abcdef234567abcdef234567abc9",
 	} {
 		expect.Equal(t, false, refuses(t, check, content(text)), text)
 	}
 }
 
 func TestAWholeArgumentIsRefusedUnlessItIsAPattern(t *testing.T) {
-	check := writeback.New(t.Context(), []maskers.Rule{{Path: "$.buyer", With: maskers.Name}}, nil)
+	check := writeback.New(t.Context(), []maskers.Rule{{Path: "$.buyer", With: maskers.Name}, {Path: "$.code", With: maskers.Partial(2, 2)}}, nil)
 	for arguments, want := range map[string]bool{
 		`{"nick":"R*"}`: true, `{"v":["***"]}`: true, `{"v":"ab****yz"}`: true, `{"v":"\u002a\u002a\u002A"}`: true,
-		`{"pattern":"R*"}`: false, `{"excludePatterns":["R*"]}`: false, `{"query":"张*"}`: false, `{"v":"5****"}`: false,
-		`{"query":"138****5678"}`: true,
+		`{"pattern":"R*"}`: false, `{"excludePatterns":["R*"]}`: false, `{"query":"张*"}`: false,
+		`{"query":"138****5678"}`: true, `{"query":"update t set name='R*'"}`: true, `{"file":"{\"name\":\"R*\"}"}`: true,
 	} {
 		expect.Equal(t, want, refuses(t, check, []byte(arguments)), arguments)
 	}
 }
 
-func TestAQueryThatWritesIsNoPattern(t *testing.T) {
-	check := writeback.New(t.Context(), maskers.Builtin().Rules(), nil)
-	expect.Equal(t, true, refuses(t, check, []byte(`{"query":"insert into notes values (1, 'Spoke to R* about the refund')"}`)))
-	expect.Equal(t, false, refuses(t, check, []byte(`{"query":"Spoke to R* about the refund"}`)))
-}
-
-func TestAVagueMaskCountsOnlyWhereTheRulesSelect(t *testing.T) {
+func TestTheRulesOwnVagueMasksCountAsWholeValues(t *testing.T) {
 	check := writeback.New(t.Context(), []maskers.Rule{
 		{Path: "$.users[*].nick", With: maskers.Name}, {Key: "pin", With: maskers.Redact}, {Key: "code", With: maskers.Partial(2, 2)},
 		{Key: "team", With: maskers.Replace("hidden")}, {Find: maskers.FindWords("Falcon"), With: maskers.Replace("[PROJECT]")},
 	}, nil)
 	for text, want := range map[string]bool{
-		"nick: r*": true, `{"users":[{"nick":"r*"}]}`: true, "a,pin\n1,***\n2,***": true, "code=ab****yz": true, "team: hidden": true,
-		"about [PROJECT] today": true,
-		"other: r*":             false, "a,b\n1,***\n2,***": false, "the hidden team": false, "nick: robert": false, "pin: 12*4": false,
+		"nick: r*": true, `{"users":[{"nick":"r*"}]}`: true, "a,pin\n1,***\n2,***": true, "PIN=***\r\nA=1": true, `pin = "***"`: true,
+		"code=ab****yz": true, "lives at Main S**** now": true, "team: hidden": true, "about [PROJECT] today": true,
+		`echo "*** done"`: false, "the hidden team": false, "nick: robert": false, "pin: 12*4": false, "/*** Title ***/": false,
 	} {
 		expect.Equal(t, want, refuses(t, check, content(text)), text)
 	}
@@ -103,7 +92,7 @@ func TestWhateverMaskingChangesIsRefused(t *testing.T) {
 		check *writeback.Check
 	}
 	var pairs []pair
-	for _, mask := range []maskers.Mask{nil, maskers.Redact, keys.Hash(), keys.Token(), maskers.Replace("<private>")} {
+	for _, mask := range []maskers.Mask{nil, maskers.Hide, keys.Hash(), keys.Token(), maskers.Replace("<private>")} {
 		rules := maskers.Builtin().Rules()
 		for i := range rules {
 			if mask != nil && rules[i].With != nil {
@@ -142,7 +131,7 @@ func FuzzCheck(f *testing.F) {
 	f.Add("***a*** R* 张*\n/*** 1****2")
 	check := writeback.New(f.Context(), maskers.Builtin().Rules(), nil)
 	f.Fuzz(func(t *testing.T, text string) {
-		if refuses(t, check, content(text)) && !strings.ContainsAny(text, `*\`) && !strings.Contains(text, "hash_") {
+		if refuses(t, check, content(text)) && !strings.ContainsAny(text, `*\_19`) {
 			t.Errorf("%q holds no mask", text)
 		}
 	})

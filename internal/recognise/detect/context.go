@@ -30,9 +30,14 @@ const (
 var contextWords = newLexicon(map[role]string{
 	phoneWord: `phone phones telephone tel mobile mob cell cellphone fax landline hotline whatsapp whats msisdn
 		call dial callback telefon telefono
+		telefonnummer rufnummer handy handynummer mobil téléphone tél portable teléfono móvil celular telefone fone telemóvel
+		cellulare telefoon telefoonnummer mobiel телефон телефону телефона тел моб telepon telp ponsel
+		携帯 ファックス 전화 휴대폰 핸드폰 연락처 팩스
 		电话 手机 座机 固话 传真 热线 致电 来电 回电 拨打 回拨 请拨 请打 可打 打给 联系方式 電話 手機 傳真`,
 	phoneHint: `called calling calls ring reach reached reachable contact contacted text texted sms
-		message messages answering answer desk office home work ph vx 联系 联络 号码 短信`,
+		message messages answering answer desk office home work ph vx 联系 联络 号码 短信
+		erreichbar anrufen appelez appeler joignable joindre llamar llame llámame ligue ligar chiamare chiama bel bellen bereikbaar
+		звоните позвоните hubungi wa hp 連絡 連絡先 연락 문의`,
 	lineWord: `office fax mobile cell home work phone tel desk landline 手机 座机 传真 电话 办公室`,
 	cardWord: `card cards cc creditcard cardno visa mastercard amex unionpay maestro jcb
 		卡号 银行卡 信用卡 借记卡 储蓄卡 银联卡 卡號`,
@@ -48,8 +53,9 @@ var contextWords = newLexicon(map[role]string{
 		chapter clause oid 版本 固件 章节 条款 第`,
 	filler: `is are was number numbers num no nr me us him her them my your his our their the a back
 		new registered directly now security credit debit please
+		ist mich uns sie est moi nous es é è meu mi nummer numéro número numero номер nomor は 番号 번호 는 은
 		是 为 号 號 號碼 编号 我 我的 他 她 的 请 至 改为 改成 换成 了 app`,
-	preposition: `at on to via from`,
+	preposition: `at on to via from unter au al para pelo op по ke`,
 	owner:       `my his her your our their`,
 	numberWord:  `number`,
 	idWord:      `id ids uid code`,

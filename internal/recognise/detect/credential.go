@@ -97,27 +97,7 @@ func (s *scanner) urlPassword(i int) int {
 	return max(end+1, s.last.End)
 }
 
-// isVariable reports whether value names a shell variable, as $DB_PASSWORD does.
+// isVariable reports whether value stands for a password, as $DB_PASSWORD and PASSWORD do.
 func isVariable(value string) bool {
-	return value[0] == '$' && strings.Trim(value[1:], chars.Upper+"_") == ""
-}
-
-// curlPassword returns the end of the password in curl's "-u name:password", whose dash is at i, or 0.
-func (s *scanner) curlPassword(i int) int {
-	const maxCommand, maxLogin = 256, 256
-	option := s.skip(s.over(i+1, "-"), chars.Letters)
-	if name := s.text[i:option]; name != "-u" && name != "--user" || !chars.OneOf(s.at(option), " =") {
-		return 0
-	}
-	user := s.over(s.over(s.over(option, " ="), `\`), `"'`)
-	login := s.text[user:min(len(s.text), user+maxLogin)]
-	name, password, _ := strings.Cut(login[:userInfo.Skip(login, 0)], ":")
-	// Other commands take a user and a group in the same form: docker run -u 1000:1000.
-	if password == "" || isVariable(password) || isStandIn(password) ||
-		!strings.Contains(s.text[max(0, i-maxCommand):i], "curl ") {
-		return 0
-	}
-	start := user + len(name) + len(":")
-	s.scan(user, nextAnchor(s.text, user), start-1)
-	return s.found(start, start+len(password), Secret)
+	return (value[0] == '$' || strings.Contains(value, "PASS")) && strings.Trim(value[1:], chars.Upper+"_") == ""
 }

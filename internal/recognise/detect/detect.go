@@ -21,7 +21,8 @@ const (
 	CNAddress
 	Secret
 	Plate
-	All = Email | Phone | CNID | Card | IBAN | SSN | IP | CNAddress | Secret | Plate
+	NationalID // of countries other than China and the United States
+	All        = Email | Phone | CNID | Card | IBAN | SSN | IP | CNAddress | Secret | Plate | NationalID
 )
 
 // Span is one value: text[Start:End], on rune boundaries.

@@ -68,9 +68,9 @@ func TestValuesInsideValues(t *testing.T) {
 		{All, "‹13812345678@qq.com›"},
 		{Phone, "‹13812345678›@qq.com"},
 		{All, "smtp://‹li@example.com›:‹hunter2›@mail.example.com"},
-		{All, "redis://:‹13812345678›@‹203.0.113.7›:6379"},
+		{All, "redis://:‹13812345678›@‹81.2.69.7›:6379"},
 		{All, "‹13812345678›,‹110101199003074610›,‹4111111111111111›"},
-		{All, "‹13812345678› ‹4111 1111 1111 1111› ‹536-41-7208› ‹203.0.113.7›"},
+		{All, "‹13812345678› ‹4111 1111 1111 1111› ‹536-41-7208› ‹81.2.69.7›"},
 	} {
 		if got := marked(unmark(c.want), c.kinds); got != c.want {
 			t.Errorf("got %q, want %q", got, c.want)
@@ -105,7 +105,7 @@ func TestBase64Stays(t *testing.T) {
 
 var samples = []string{
 	"13812345678", "+44 20 7946 0958", "(415) 555-0198", "li.na@example.com", "110101199003074610",
-	"4111 1111 1111 1111", "DE89370400440532013000", "536-41-7208", "203.0.113.7", "2001:db8::7c1e",
+	"4111 1111 1111 1111", "DE89370400440532013000", "536-41-7208", "81.2.69.7", "2a02:cf40::7c1e",
 	"浙江省杭州市西湖区文三路100号", "AKIA" + "J4XQ7ZL2M9PRT5VW",
 }
 
@@ -137,7 +137,7 @@ func TestScanDoesNotAllocate(t *testing.T) {
 var pathological = []string{
 	"1", "１", "@", "a@", "a.", "a@a.", "1 ", "1234 ", "1.", "1-", "+1 ", "(1)", "%", "%31", "%E7%9C%81", `\`, `\n1`,
 	"省", "省1号", "市区1栋", "一号", "2001:", "://a:", "sk-", "eyJ-", "Basic%20", "bearer ", "DE89 ", "call 1234567x",
-	"A<", "$1$", "sig=", "session=a.", " -u a:", "curl -u ", "a_", "hooks.slack.com/services/", "1.1.1.5 ", "-----BEGIN", "-----BEGIN PRIVATE KEY-----",
+	" -p", " --token ", ":5432:", "cpf 12345678901 ", "A<", "$1$", "sig=", "session=a.", " -u a:", "curl -u ", "a_", "hooks.slack.com/services/", "1.1.1.5 ", "-----BEGIN", "-----BEGIN PRIVATE KEY-----",
 }
 
 func TestWorkIsLinear(t *testing.T) {

@@ -2,6 +2,7 @@ package detect
 
 import (
 	"net/netip"
+	"slices"
 	"strings"
 
 	"github.com/mcphook/mcphook/internal/text/chars"
@@ -45,8 +46,23 @@ func (s *scanner) ipv4(n *number) bool {
 		octets[i] = byte(n.value(i))
 	}
 	end := n.last().end
-	return isPublic(octets) && !isOID(octets) && s.standsAlone(n.start, end) && !s.isVersion(n.start, end, octets) &&
-		s.found(n.start, end, IP) == s.last.End
+	if !isPublic(octets) || isOID(octets) || !s.standsAlone(n.start, end) {
+		return false
+	}
+	return !s.isVersion(n.start, end, octets) && !s.isExample(n.start) && s.found(n.start, end, IP) == s.last.End
+}
+
+var (
+	// documentation holds how the addresses start that are set aside for examples.
+	documentation = []string{"192.0.2.", "198.51.100.", "203.0.113.", "2001:db8:", "2001:DB8:", "2001:0db8:", "2001:0DB8:"}
+	visitorTalk   = []string{"rom ", " by ", "peer ", "lient ", "来自"}
+)
+
+// isExample reports whether the address at start is one for examples. Where the text says that
+// someone came from it, it stands for a visitor's, as in a log made up to try the rules.
+func (s *scanner) isExample(start int) bool {
+	return slices.ContainsFunc(documentation, func(prefix string) bool { return s.has(start, prefix) }) &&
+		!slices.ContainsFunc(visitorTalk, func(words string) bool { return strings.HasSuffix(s.text[:start], words) })
 }
 
 func isPublic(octets [4]byte) bool {
@@ -88,7 +104,7 @@ func (s *scanner) ipv6(start, end int) int {
 		end = to
 	}
 	if (gaps == 0 && groups == 8 || gaps == 1 && 3 <= groups && groups <= 8) && !chars.IsAlnum(s.at(end)) {
-		if s.isResolver(start, end) {
+		if s.isResolver(start, end) || s.isExample(start) {
 			return end
 		}
 		return s.found(start, end, IP)

@@ -2,6 +2,7 @@ package detect
 
 import (
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/mcphook/mcphook/internal/text/chars"
@@ -10,7 +11,7 @@ import (
 // role is the set of things that a word says about a value near it.
 type role uint32
 
-// lexicon gives the roles of Chinese words, and of English ones in small letters.
+// lexicon gives the roles of words, which are in small letters.
 type lexicon struct {
 	roles map[string]role
 	// The length in bytes of the longest word that begins (opens) or ends (closes) with a
@@ -30,11 +31,11 @@ func newLexicon(lists map[role]string) *lexicon {
 	for r, list := range lists {
 		for word := range strings.FieldsSeq(list) {
 			lex.roles[word] |= r
-			if runes := []rune(word); chars.IsHan(runes[0]) {
+			if runes := []rune(word); chars.IsWide(runes[0]) {
 				first, last := runes[0]%edgeSlots, runes[len(runes)-1]%edgeSlots
 				lex.opens[first] = max(lex.opens[first], uint8(len(word)))
 				lex.closes[last] = max(lex.closes[last], uint8(len(word)))
-			} else {
+			} else if chars.Letters.All(word) {
 				lex.lengths[word[0]-'a'][word[len(word)-1]-'a'] |= 1 << len(word)
 			}
 		}
@@ -48,6 +49,27 @@ func (lex *lexicon) english(word []byte) role {
 		return 0
 	}
 	return lex.roles[string(word)]
+}
+
+// foreignWordBefore returns the word that ends text if it is of an alphabet, and not all ASCII.
+func foreignWordBefore(text string) string {
+	ascii := chars.Letters.SkipBack(text, len(text))
+	if ascii == 0 || text[ascii-1] < utf8.RuneSelf {
+		return ""
+	}
+	start := len(strings.TrimRightFunc(text[:ascii], func(r rune) bool { return unicode.IsLetter(r) && !chars.IsWide(r) }))
+	if start == ascii {
+		return ""
+	}
+	return text[start:]
+}
+
+func (lex *lexicon) foreign(word string) role {
+	lower := make([]byte, 0, 2*maxWord)
+	for _, r := range word {
+		lower = utf8.AppendRune(lower, unicode.ToLower(r))
+	}
+	return lex.roles[string(lower)]
 }
 
 // wordAfter returns the role and end of the word at i: a whole English word, or
@@ -77,6 +99,9 @@ func (s *scanner) wordBefore(i int, lex *lexicon) (found role, start int) {
 	var buf [maxWord + utf8.UTFMax]byte
 	n := len(buf)
 	r, start := s.prev(i)
+	if word := foreignWordBefore(s.text[max(0, i-2*maxWord):i]); word != "" {
+		return lex.foreign(word), i - len(word)
+	}
 	if chars.IsLetter(r) {
 		for right := r; chars.IsLetter(r) && n > 0 && (!chars.IsUpper(right) || chars.IsUpper(r)); r, start = s.prev(i) {
 			n--
@@ -89,7 +114,7 @@ func (s *scanner) wordBefore(i int, lex *lexicon) (found role, start int) {
 		return lex.english(buf[n:]), i
 	}
 	longest := int(lex.closes[r%edgeSlots])
-	for i = start; chars.IsHan(r) && len(buf)-n < longest; r, i = s.prev(i) {
+	for i = start; chars.IsWide(r) && len(buf)-n < longest; r, i = s.prev(i) {
 		n -= utf8.RuneLen(r)
 		utf8.EncodeRune(buf[n:], r)
 		if known := lex.roles[string(buf[n:])]; known != 0 {

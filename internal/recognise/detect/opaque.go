@@ -48,7 +48,7 @@ func isUUID(text string) bool {
 
 // isStandIn reports whether value is what a mask leaves or puts in a value's place.
 func isStandIn(value string) bool {
-	return strings.Contains(value, "***") || strings.HasPrefix(value, "tok1_") ||
+	return strings.Contains(value, "***") || strings.Contains(value, "_HIDDEN") || strings.HasPrefix(value, "tok1_") ||
 		strings.HasPrefix(value, "hash_") || strings.HasPrefix(value, "audit_")
 }
 

@@ -21,15 +21,15 @@ func (s *scanner) nationalPhone(n *number) int {
 			return max(s.phoneEnd(end), s.phoneEnd(n.groups[n.n].end))
 		}
 		return s.phoneEnd(n.last().end)
-	case n.isNorthAmerican() && !s.inSpacedRun(n), n.hasTrunkInParens(), n.isBritishMobile() && !s.inSpacedRun(n):
+	case n.isNorthAmerican() && !s.inSpacedRun(n), n.hasTrunkInParens(), n.isWrittenAsMobile() && !s.inSpacedRun(n):
 		return s.phoneEnd(n.last().end)
 	}
 	return 0
 }
 
-// isMemorySize reports whether n is a whole number of gibibytes, as 17179869184 is.
+// isMemorySize reports whether n is a whole number of mebibytes, as 17179869184 is.
 func (n *number) isMemorySize() bool {
-	return n.last().layout == 11 && atoi(n.digits())%(1<<30) == 0
+	return n.last().layout == 11 && atoi(n.digits())%(1<<20) == 0
 }
 
 // without returns the digits and layout of n, leaving out its first group if that is one of prefixes.
@@ -105,12 +105,6 @@ func (n *number) isNorthAmerican() bool {
 	return first == second || first == ' ' && second == '-'
 }
 
-// isBritishMobile reports whether n is written like 07700 900123 or 07700 900 123.
-func (n *number) isBritishMobile() bool {
-	layout := n.last().layout
-	return (layout == 506 || layout == 50303) && n.partedBy(" ") && n.buf[0] == '0' && n.buf[1] == '7' && n.buf[2] != '0'
-}
-
 // hasTrunkInParens reports whether n is written like (03) 5555 6473.
 func (n *number) hasTrunkInParens() bool {
 	return n.groups[0].paren && n.buf[0] == '0' && n.buf[1] != '0' && n.last().total <= 12 && n.last().size >= 3
@@ -149,7 +143,7 @@ func (s *scanner) isCalledPhone(n *number, end int) bool {
 		return false
 	case n.cue&phoneWord != 0:
 		return true
-	case n.cue&phoneHint != 0 && (n.n > 1 || n.last().total >= 10 || chars.IsHan(s.before(s.backOver(n.start, ":")))):
+	case n.cue&phoneHint != 0 && (n.n > 1 || n.last().total >= 10 || n.isForeignMobile() || chars.IsHan(s.before(s.backOver(n.start, ":")))):
 		return true
 	}
 	// "555 0142 office", but not "1200000 mobile users" or "1234567 phone: …".

@@ -49,16 +49,13 @@ func (s *scanner) joiner(from, i int) int {
 	switch c, next := s.text[i], s.byteAt(i+1); {
 	case c == ':' && next == '/':
 		return s.urlPassword(i)
-	case c == '-' && (next == 'u' || next == '-'):
-		if s.has(i, pemBegin) {
-			return s.privateKey(i)
-		}
-		if s.has(i, pemEnd) {
-			return s.keyTail(i)
-		}
-		if s.byteAt(i-1) == ' ' {
-			return s.curlPassword(i)
-		}
+	case c != '-':
+	case s.has(i, pemBegin):
+		return s.privateKey(i)
+	case s.has(i, pemEnd):
+		return s.keyTail(i)
+	case chars.OneOf(rune(s.byteAt(i-1)), ` "'`):
+		return s.flag(i)
 	}
 	return 0
 }
@@ -93,9 +90,9 @@ func (s *scanner) word(start, i int) int {
 	if after == '-' && end-start == 8 && isUUID(s.text[start:]) {
 		return start + len(uuidShape)
 	}
-	if start == i && (after == '<' || end-start >= passportLine || escapeLeads[after] && s.at(end) == '<') {
-		if lineEnd := s.machineLine(start); lineEnd > 0 {
-			return lineEnd
+	if start == i {
+		if next := s.identityCode(start, figures, end); next > 0 {
+			return next
 		}
 	}
 	if chars.IsDigit(s.text[start]) {
@@ -112,14 +109,28 @@ func (s *scanner) word(start, i int) int {
 	return max(end, s.letterWord(start, figures, end))
 }
 
+// identityCode examines text[start:end], a word that begins with a capital or a digit and has letters up to figures.
+func (s *scanner) identityCode(start, figures, end int) int {
+	after := s.byteAt(end)
+	if after == '<' || end-start >= passportLine || escapeLeads[after] && s.at(end) == '<' {
+		if lineEnd := s.machineLine(start); lineEnd > 0 {
+			return lineEnd
+		}
+	}
+	if figures < end || after == '-' {
+		return s.nationalID(start, end)
+	}
+	return 0
+}
+
 // digitWord examines text[start:end], a word that begins with a digit.
 func (s *scanner) digitWord(start, end int) int {
 	if end-start == len("2001") {
 		if s.byteAt(end) == '-' && isISODate(s.text[start:]) {
 			return start + len("2001-01-01")
 		}
-		if ipEnd := s.ipv6(start, end); ipEnd > 0 {
-			return ipEnd
+		if next := max(s.ipv6(start, end), s.pgpass(start, end)); next > 0 {
+			return next
 		}
 	}
 	if s.isShortNumber(start) {

@@ -55,10 +55,14 @@ func countOf(r rune) uint64 {
 func censusOf(value string) census {
 	var sum uint64
 	var marks uint32
-	for i := range min(len(value), fieldMax) {
-		c := value[i]
-		sum, marks = sum+byteCounts[c], marks|byteMarks[c]
-		if c >= 0xC2 && byteCounts[c] == 0 {
+	value = value[:min(len(value), fieldMax)]
+	for i := 0; i < len(value); i++ {
+		switch c := value[i]; {
+		case c < utf8.RuneSelf:
+			sum, marks = sum+byteCounts[c], marks|byteMarks[c]
+		case byteCounts[c] != 0:
+			sum, i = sum+byteCounts[c], i+2
+		case c >= 0xC2:
 			sum += countOf(firstRune(value[i:]))
 		}
 	}

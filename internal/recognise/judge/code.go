@@ -36,7 +36,7 @@ func isTemplate(c *candidate, value string) bool {
 			return true
 		}
 	}
-	return strings.HasSuffix(value, "}") && strings.Contains(value, "{") && c.digits <= 1 && !c.has(`"`)
+	return strings.HasSuffix(value, "}") && strings.Contains(value, "{") && c.digits <= 1 && !c.has(`";`)
 }
 
 // standsForSecret is true of a sample, a bare scheme, a query's parameter and a reference to where the secret is kept.

@@ -1,28 +1,32 @@
 package judge
 
 import (
-	"regexp"
+	"math"
 	"slices"
 	"strings"
-	"unicode"
 
+	"github.com/mcphook/mcphook/internal/doc"
+	"github.com/mcphook/mcphook/internal/finding"
 	"github.com/mcphook/mcphook/internal/recognise/lexicon"
-	"github.com/mcphook/mcphook/internal/recognise/read"
+	"github.com/mcphook/mcphook/internal/recognise/scorer"
 	"github.com/mcphook/mcphook/internal/text/chars"
 )
 
-// A table is judged once, by its header and a sample of its rows. After that a cell only meets its column's vetoes.
+// A table is judged once, by its header and a sample of its rows. After that its cells are judged under their headings.
 type table struct {
-	columns  []column
-	scope    lexicon.Scope
-	siblings lexicon.Siblings
-	body     int // where the rows after the header start
+	depth     int32 // of its mark
+	columns   []column
+	scope     *scope
+	headings  []scorer.Label
+	signature uint64  // of those
+	samples   []cells // by column
+	body      int     // where the rows after the header start
 
 	// A cell may be labelled by another in its row: by the one to its left if the table is
 	// sideways, or by the one in the naming column ("key") if it is in the holding column ("value").
 	sideways        bool
 	naming, holding int32
-	named           label
+	named           *label
 	namedAt         int32
 
 	cells []sampled
@@ -30,9 +34,9 @@ type table struct {
 }
 
 type column struct {
-	label
-	claim   lexicon.Claim
-	amounts bool
+	*site
+	others []*site // of a column that is declared with several, such as a name and a title
+	cells  *cells
 }
 
 type sampled struct {
@@ -46,196 +50,187 @@ const (
 	headerRows  = 3 // a title or two may stand above the header
 )
 
-// startTable judges the columns of the table that item n starts.
-func (j *Judge) startTable(scope lexicon.Scope, n int) {
-	t := &j.table
-	header := j.sample(n)
-	sideways := j.isSideways(t.rows)
-	if header < 0 && !sideways {
-		header = j.findHeader(t.rows)
+// table returns the innermost open table.
+func (j *Judge) table() *table { return &j.tables[len(j.tables)-1] }
+
+// openTable adds an empty table, after closing those that it is not within.
+func (j *Judge) openTable(depth int32) *table {
+	for len(j.tables) > 0 && j.table().depth >= depth {
+		j.tables = j.tables[:len(j.tables)-1]
 	}
-	if j.items[n].Role == read.Resumed && (header < 0 || 2*j.known(t.rows[header]) <= len(t.rows[header])) {
+	j.tables = slices.Grow(j.tables, 1)[:len(j.tables)+1]
+	t := j.table()
+	old := *t
+	*t = table{depth: depth, naming: -1, holding: -1, named: &unlabelled, scope: j.groups[len(j.groups)-1].scope}
+	t.columns, t.headings, t.samples, t.cells, t.rows = old.columns[:0], old.headings[:0], old.samples[:0], old.cells, old.rows
+	return t
+}
+
+// startTable judges the columns of the table that item n starts.
+func (j *Judge) startTable(n int) {
+	mark := &j.items[n]
+	if mark.Role == doc.Table || len(j.tables) == 0 {
+		j.openTable(mark.Depth)
+	}
+	header := j.sample(n)
+	rows, declared := j.table().rows, j.declaredColumns()
+	sideways := declared == nil && j.isSideways(rows)
+	if header < 0 && !sideways && declared == nil {
+		header = j.findHeader(rows)
+	}
+	if mark.Role == doc.Resumed && (header < 0 || 2*j.known(rows[header]) <= len(rows[header])) {
 		return
 	}
-	if title := j.label(j.items[n].Label).term; title != (lexicon.Term{}) {
-		scope = scope.Enter(title, scope.Claim(title, 0))
-	}
-	t.scope, t.siblings, t.columns, t.body, t.sideways = scope, 0, t.columns[:0], 0, sideways
-	t.named, t.naming, t.holding = label{}, -1, -1
+	t, scope := j.openTable(j.table().depth), j.scopeOfRows(mark)
+	t.scope, t.sideways = scope, sideways
 	if sideways {
-		for _, row := range t.rows {
-			t.siblings |= lexicon.Sibling(j.label(row[0].text).term, row[min(1, len(row)-1)].text)
+		for _, row := range rows {
+			t.addHeading(j.label(row[0].text))
 		}
 		return
 	}
-	body := t.rows[header+1:]
-	for _, row := range t.rows {
+	for _, c := range declared {
+		t.columns = append(t.columns, column{site: j.site(c.label, scope), others: c.others})
+	}
+	for _, row := range rows {
 		for len(t.columns) <= row[len(row)-1].column {
-			t.columns = append(t.columns, column{})
+			t.columns = append(t.columns, column{site: j.site(&unlabelled, scope)})
 		}
 	}
 	if header >= 0 {
-		j.readHeader(t.rows[header])
+		j.readHeader(rows[header])
 	}
-	j.judgeColumns(body)
+	t.compareHeadings()
+	j.sampleColumns(rows[header+1:])
+	if header < 0 && declared == nil && (listsEmails(rows) || slices.ContainsFunc(t.columns, j.readsAsNames)) {
+		j.nameColumns()
+		t.compareHeadings()
+	}
+}
+
+// scopeOfRows returns the scope of the rows of the table that starts with mark.
+func (j *Judge) scopeOfRows(mark *doc.Item) *scope {
+	scope := j.groups[len(j.groups)-1].scope
+	if title := j.label(mark.Label.String()); title.term != (lexicon.Term{}) {
+		scope = j.inside(j.site(title, scope))
+	}
+	if scope.place.Parent.Term.NamesThing() { // the rows of a sheet or a team are not sheets or teams
+		return j.root
+	}
+	return scope
 }
 
 // sample gathers the first rows of the table that item n starts. It returns 0 if the syntax marks the first as the header, or -1.
 func (j *Judge) sample(n int) (header int) {
-	t, first := &j.table, 0
+	t, first := j.table(), 0
 	t.cells, t.rows, header = t.cells[:0], t.rows[:0], -1
 	endRow := func() {
 		if len(t.cells) > first {
 			t.rows, first = append(t.rows, t.cells[first:]), len(t.cells)
 		}
 	}
+	inner := int32(math.MaxInt32) // the depth of a table within a cell, while that lasts
 	for i := n + 1; i < len(j.items) && len(t.rows) < sampledRows; i++ {
-		switch item := &j.items[i]; item.Role {
-		case read.Table, read.Resumed:
-			i = len(j.items)
-		case read.Header:
+		item := &j.items[i]
+		if item.Depth >= inner {
+			continue
+		}
+		switch inner = math.MaxInt32; item.Role {
+		case doc.Table, doc.Resumed:
+			if inner = item.Depth; inner <= t.depth {
+				i = len(j.items)
+			}
+		case doc.Header:
 			header = 0
-		case read.Row:
+		case doc.Row:
 			endRow()
-		case read.Cell:
-			if item.Column >= 0 && item.Start < item.End && (len(t.cells) == first || int(item.Column) > t.cells[len(t.cells)-1].column) {
-				t.cells = append(t.cells, sampled{j.text[item.Start:item.End], int(item.Column), item.End})
+		case doc.Cell:
+			follows := len(t.cells) == first || int(item.Column) > t.cells[len(t.cells)-1].column
+			if follows && item.Column >= 0 && item.Start < item.End && item.Quoting != doc.JSONLiteral {
+				t.cells = append(t.cells, sampled{j.batch.Value(item), int(item.Column), item.End})
 			}
 		}
 	}
 	endRow()
+	if header < 0 && startsWithTitle(t.rows) {
+		t.rows = slices.Delete(t.rows, 0, 1)
+	}
 	return min(header, len(t.rows)-1)
 }
 
-// findHeader returns which of the first rows has the most known headings, or -1 if none could be a header.
-func (j *Judge) findHeader(rows [][]sampled) int {
-	header, most := -1, 0
-	for i, row := range rows[:min(len(rows), headerRows)] {
-		headings := 0
-		for _, c := range row {
-			if isHeading(c.text) || period.MatchString(c.text) {
-				headings++
-			} else if strings.Contains(c.text, "@") {
-				return header
-			}
-		}
-		// A wide table may have a number or a question among its headings.
-		if known := j.known(row); known > most && 3*headings >= 2*len(row) && (i == 0 || known > 1 && 2*known > len(row)) {
-			header, most = i, known
-		}
-	}
-	return header
-}
-
-// period matches a year, a month or a day, which head the columns of a report.
-var period = regexp.MustCompile(`^(?:19|20)\d\d(?:[-/]\d\d?){0,2}$`)
-
-// isHeading reports whether a cell could be a label rather than a value, a sentence or code.
-func isHeading(cell string) bool {
-	return len(cell) <= 96 && strings.Count(cell, " ") <= 4 && strings.ContainsFunc(cell, unicode.IsLetter) &&
-		!strings.ContainsAny(strings.TrimSuffix(cell, ":"), `@={}:"\，。`) && strings.Count(cell, "(") == strings.Count(cell, ")")
-}
-
-// known counts the cells of a row that are labels with a meaning.
-func (j *Judge) known(row []sampled) (n int) {
-	for _, c := range row {
-		if j.isLabel(c.text) {
-			n++
-		}
-	}
-	return n
-}
-
-// isLabel is true of Home Phone, and false of John Street.
-func (j *Judge) isLabel(cell string) bool {
-	if !isHeading(cell) {
-		return false
-	}
-	l := j.label(cell)
-	first, _, several := strings.Cut(cell, " ")
-	return l.wanted || l.term != lexicon.Term{} && (!several || lexicon.LookUp(first).Has(lexicon.KeyWord) || lexicon.LookUp(cell).Has(lexicon.KeyWord))
-}
-
-// isSideways reports whether the table has its labels down its first column, each beside its value.
-func (j *Judge) isSideways(rows [][]sampled) bool {
-	if len(rows) == 0 || rows[0][0].column != 0 || len(rows[0]) != 2 && (len(rows[0]) != 4 || !isHeading(rows[0][2].text)) {
-		return false
-	}
-	// Under "Field | Description" the labels are only being talked about, and "Name | Phone" is a header.
-	if second := rows[0][1].text; j.isLabel(second) && (len(rows[0]) > 2 || j.label(second).wanted || !j.label(second).term.HoldsPair()) {
-		return false
-	}
-	// "Name | JSON | Type | Doc" is a header too, unlike "Name | Ann Lee | Phone | 555-0101".
-	namesData := func(c sampled) bool { l := j.label(c.text); return l.wanted || l.term.Kind() != lexicon.None }
-	if first := rows[0]; len(first) == 4 && chars.Letters.All(first[1].text) && !namesData(first[0]) && !namesData(first[2]) {
-		return false
-	}
-	return j.startWithLabels(rows)
-}
-
-// startWithLabels reports whether enough rows start with a label, and one of those claims a value.
-func (j *Judge) startWithLabels(rows [][]sampled) bool {
-	labels, claims := 0, 0
-	for i, row := range rows {
-		if l := j.label(row[0].text); row[0].column == 0 && j.isLabel(row[0].text) {
-			labels++
-			if l.wanted || (lexicon.Scope{}).Claim(l.term, 0).Strength > lexicon.Faint && (i > 0 || l.term.Kind() != lexicon.None || len(rows) > 1) {
-				claims++
-			}
-		}
-	}
-	return claims > 0 && (labels > 1 || len(rows) == 1 || !isHeading(rows[0][1].text)) && 4*labels >= len(rows)
-}
-
 func (j *Judge) readHeader(row []sampled) {
-	t := &j.table
+	t := j.table()
 	for _, c := range row {
 		if isHeading(c.text) {
-			t.columns[c.column].label = j.label(c.text)
-			t.siblings |= lexicon.Sibling(t.columns[c.column].term, "")
+			t.columns[c.column].site = j.site(j.label(c.text), t.scope)
 		}
 	}
 	t.body = row[len(row)-1].end
+}
+
+// compareHeadings gathers what the headings say about each other.
+func (t *table) compareHeadings() {
+	for _, c := range t.columns {
+		t.addHeading(c.label)
+	}
 	t.naming = int32(slices.IndexFunc(t.columns, func(c column) bool { return c.term.NamesPair() }))
 	if t.naming >= 0 {
 		t.holding = int32(slices.IndexFunc(t.columns, func(c column) bool { return c.term.HoldsPair() }))
 	}
 }
 
-// judgeColumns settles the claim on each column, by its heading and the sampled rows.
-func (j *Judge) judgeColumns(rows [][]sampled) {
-	t := &j.table
-	for i := range t.columns {
-		t.columns[i].claim = t.scope.Claim(t.columns[i].term, t.siblings)
+// readsAsNames reports whether a column's cells alone show that it is of people.
+func (j *Judge) readsAsNames(c column) bool { return j.names(c.cells).Likeness() >= 0.7 }
+
+// listsEmails reports whether most rows have a cell that is an email address.
+func listsEmails(rows [][]sampled) bool {
+	isEmail := func(c sampled) bool {
+		return strings.IndexByte(c.text, '@') > 0 && email(chars.Trim(c.text)) == len(chars.Trim(c.text))
 	}
-	if t.naming >= 0 && listsFields(rows) {
-		t.columns[t.naming].claim = lexicon.Claim{}
-	}
-	if len(rows) < 2 {
-		return
-	}
-	j.tallies = slices.Grow(j.tallies[:0], len(t.columns))[:len(t.columns)]
-	clear(j.tallies)
+	people := 0
 	for _, row := range rows {
-		for _, c := range row {
-			j.Count(&j.tallies[c.column], t.columns[c.column].openClaim(), c.text)
+		if slices.ContainsFunc(row, isEmail) {
+			people++
 		}
 	}
-	for i, sum := range j.tallies {
-		c := &t.columns[i]
-		if settled := sum.Settle(c.openClaim()); c.claim.Kind != lexicon.None || settled.Strength > lexicon.Faint {
-			c.claim = settled
+	return 2*people > len(rows)
+}
+
+// nameColumns heads the columns of a table of people that has no header, so that the scorer sees their cells.
+func (j *Judge) nameColumns() {
+	t := j.table()
+	person := j.inside(j.alone(j.label("person")))
+	for i, c := range t.columns {
+		heading := "column"
+		if j.names(c.cells).Likeness() >= 0.5 { // so that a Florence among them is no town
+			heading = "full name"
 		}
-		c.amounts = sum.Amounts()
+		t.columns[i].site = j.site(j.label(heading), person)
 	}
 }
 
-// openClaim is the claim that the cells may settle. Under the title Team, a column called Name may be of teams or of people.
-func (c *column) openClaim() lexicon.Claim {
-	if c.claim.Kind == lexicon.None && (lexicon.Scope{}).Claim(c.term, 0).Kind == name && c.term.NamesPair() {
-		return lexicon.Claim{Kind: name, Strength: lexicon.Faint}
+func (t *table) addHeading(l *label) {
+	if l != &unlabelled {
+		t.headings, t.signature = append(t.headings, l.scored), sign(t.signature, l)
 	}
-	return c.claim
+}
+
+// sampleColumns gives each column its cells from the sampled rows.
+func (j *Judge) sampleColumns(rows [][]sampled) {
+	t := j.table()
+	if t.naming >= 0 && listsFields(rows) {
+		t.columns[t.naming].site = t.columns[t.naming].as(unclaimed)
+	}
+	t.samples = slices.Grow(t.samples[:0], len(t.columns))[:len(t.columns)]
+	clear(t.samples)
+	for i := range t.columns {
+		t.columns[i].cells = &t.samples[i]
+	}
+	for _, row := range rows {
+		for _, c := range row {
+			t.samples[c.column].add(c.text)
+		}
+	}
 }
 
 // listsFields reports whether half of the rows have a data type in them, as in an API's manual. Their names are then those of fields.
@@ -251,39 +246,84 @@ func listsFields(rows [][]sampled) bool {
 	return typed > 0 && 2*typed >= len(rows)
 }
 
-// cell judges item n by its column.
-func (j *Judge) cell(item *read.Item, n int) {
-	t, text := &j.table, j.text[item.Start:item.End]
-	var c column
-	switch {
-	case t.sideways && item.Column%2 == 0, t.holding >= 0 && item.Column == t.naming:
-		t.named, t.namedAt = (label{}), item.Column
-		if isHeading(text) {
-			t.named = j.label(text)
-		}
-		if t.sideways || t.named.term.Kind() != lexicon.None {
-			return
-		}
-	case t.sideways && item.Column == t.namedAt+1, item.Column == t.holding && t.named.text != "":
-		c = column{label: t.named, claim: t.scope.Claim(t.named.term, t.siblings)}
+// cell judges item n, which is in group g, by its column.
+func (j *Judge) cell(n int, g *group) {
+	item := &j.items[n]
+	for len(j.tables) > 1 && j.table().depth > item.Depth {
+		j.tables = j.tables[:len(j.tables)-1]
 	}
-	if c.text == "" && item.Column >= 0 && int(item.Column) < len(t.columns) {
-		c = t.columns[item.Column]
+	if len(j.tables) == 0 {
+		j.openTable(item.Depth)
 	}
-	j.contexts[n] = surroundings{label: c.text, amounts: c.amounts, term: c.term, claim: c.claim}
-	if j.Labels {
-		j.weighCell(item, &c)
+	t := j.table()
+	if j.settledCell(n, t, g) {
+		return
+	}
+	c := j.columnOf(item, t)
+	// A header may come again, and a password may well be "password".
+	if item.End <= t.body || j.text[item.Start:item.End] == c.text && c.claim.Kind != lexicon.Secret {
+		c = j.noColumn(t) // what was taken for a header may be a row
+		if j.label(j.shortValue(item)).term != (lexicon.Term{}) {
+			c.site = c.as(unclaimed)
+		}
+	}
+	at, inList := surroundings{site: c.site, owner: inTable, cells: c.cells}, g.site
+	// In "phones": [["555-0101"]], the list's label speaks for the cells.
+	if c.rank() == 0 && !c.wanted && (g.claim.Firm || g.rank() > 0 && c.label == &unlabelled && t.body == 0) {
+		at.site, at.owner = g.site, g.owner
+	}
+	j.judge(n, at)
+	for _, other := range c.others {
+		j.judgeAlso(n, other)
+	}
+	if inList.wanted && inList != at.site {
+		j.judgeAlso(n, inList.as(unclaimed))
 	}
 }
 
-// weighCell judges a cell of column c, unless it is a heading.
-func (j *Judge) weighCell(item *read.Item, c *column) {
-	// A header may come again, and a password may well be "password".
-	isHeader := item.End <= j.table.body || j.text[item.Start:item.End] == c.text && c.claim.Kind != lexicon.Secret
-	if isHeader && c.term == (lexicon.Term{}) && !c.wanted {
-		isHeader, c.claim = false, c.claim.AtMost(lexicon.Faint) // what was taken for a header may be a row
+// settledCell reports item n if it is a plain value under a heading that leaves no doubt, as most personal cells are.
+func (j *Judge) settledCell(n int, t *table, g *group) bool {
+	item := &j.items[n]
+	if uint(item.Column) >= uint(len(t.columns)) || t.holding >= 0 || item.Role != doc.Cell {
+		return false
 	}
-	if !isHeader && (c.claim.Strength > lexicon.Faint || c.wanted || c.claim.Kind == lexicon.Name && j.Model != nil) {
-		j.closed(item, c.label, c.claim)
+	c := &t.columns[item.Column]
+	if !c.claim.Firm || c.others != nil || g.wanted {
+		return false
 	}
+	if item.End <= t.body || !j.query.Kinds.Has(finding.Kind(c.claim.Kind)) || !isPlain(c.claim.Kind, j.batch.Value(item)) {
+		return false
+	}
+	context := &j.contexts[n]
+	context.site, context.owner, context.cells, context.isThing = c.site, inTable, c.cells, false
+	if j.found(n, item.Start, item.End, c.label, labelled(c.claim.Kind)) && j.format != doc.JSON {
+		j.taken = append(j.taken, stretch{item.Start, item.End})
+	}
+	return true
+}
+
+func (j *Judge) noColumn(t *table) column { return column{site: j.site(&unlabelled, t.scope)} }
+
+// columnOf returns the column of a cell. A cell that labels another has none.
+func (j *Judge) columnOf(item *doc.Item, t *table) column {
+	switch {
+	case t.sideways && item.Column%2 == 0, t.holding >= 0 && item.Column == t.naming:
+		t.named, t.namedAt = &unlabelled, item.Column
+		if text := j.shortValue(item); isHeading(text) {
+			t.named = j.label(text)
+		}
+		if t.sideways || t.named.term.Kind() != lexicon.None {
+			return column{site: j.noColumn(t).as(unclaimed)}
+		}
+	case t.sideways && item.Column == t.namedAt+1, item.Column == t.holding && t.named != &unlabelled:
+		paired := column{site: j.site(t.named, t.scope)}
+		if !t.sideways && t.columns[t.holding].wanted {
+			paired.others = []*site{t.columns[t.holding].site}
+		}
+		return paired
+	}
+	if item.Column < 0 || int(item.Column) >= len(t.columns) {
+		return j.noColumn(t)
+	}
+	return t.columns[item.Column]
 }

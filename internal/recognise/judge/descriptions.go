@@ -16,6 +16,9 @@ func isSentence(c *candidate) bool {
 	if c.Kind == secret && c.digits == 0 && c.spaces > 0 && (strings.ContainsFunc(c.value, isBeyondASCII) || c.upper == 1 && strings.HasSuffix(c.value, ".")) {
 		return true // a translation
 	}
+	if isInterfaceText(c) {
+		return true
+	}
 	if c.wide > 0 {
 		return isWideSentence(c)
 	}
@@ -30,11 +33,23 @@ func isSentence(c *candidate) bool {
 	return prose > 0 && (c.Kind == secret || !capitalised) || c.Kind == name && c.spaces > 9
 }
 
+// isInterfaceText is true of words under a key as long as those of a translation file: form.login.password, change_my_password.
+func isInterfaceText(c *candidate) bool {
+	isWords := c.digits == 0 && ((c.spaces > 0 || c.has("-")) && c.upper > 0 || c.spaces == 0 && strings.ContainsFunc(c.value, isBeyondASCII))
+	if !isWords || !chars.IsLower(byteAt(c.label, 0)) {
+		return false
+	}
+	return strings.Count(c.label, ".") > 1 && (c.Kind != name || c.inCode) || c.Kind == secret && strings.Count(c.label, "_") > 1
+}
+
 func isWideSentence(c *candidate) bool {
 	switch c.Kind {
 	case secret, handle, id, bank:
 		return c.wide > c.digits+c.letters-c.wide || strings.ContainsAny(c.value, "，。")
 	case name:
+		if !c.Firm && c.spaces == 0 && c.value[0] != 0xE3 && !strings.Contains(c.value, "·") && (c.wide > 6 || c.wide > 3 && c.upper > 0) {
+			return true
+		}
 		return c.wide > 20 || c.wide > 4 && strings.ContainsAny(c.value, "。请的")
 	}
 	return c.digits == 0 && strings.ContainsAny(c.value, "。请的，") && !strings.ContainsAny(c.value, streetMarks) || chars.IsDigit(c.value[0]) && byteAt(c.value, 1) == ' ' && c.wide < 3
@@ -65,12 +80,22 @@ func isBeyondASCII(r rune) bool { return r >= utf8.RuneSelf }
 func isFieldName(c *candidate) bool {
 	isOneWord := c.upper+c.spaces+c.wide == 0 && !c.has("_.") && c.value[0] != '@' && c.value[0] < utf8.RuneSelf
 	switch {
+	case c.Kind == name && !c.Firm && isRole(c):
+		return true
 	case c.digits > 0 && c.Kind != address, c.digits > 1, len(c.value) > longestName, isOneWord && !c.inCode, c.Kind == secret && isChosen(c):
 		return false
-	case c.bare && c.spaces > 0 && strings.HasSuffix(c.label, "_PASSWORD"): // a setting, which no form shows
+	case c.bare && (c.spaces > 0 || !c.inCode && c.upper == 1) && strings.HasSuffix(c.label, "_PASSWORD"): // a setting, which no form shows
 		return false
 	}
 	return spellsLabel(c)
+}
+
+// isRole is true of Usuario and 总经理, and false of 王经理.
+func isRole(c *candidate) bool {
+	if c.word.Has(lexicon.KeyWord) {
+		return true
+	}
+	return c.wide > 0 && lexicon.Surname(c.value) == 0 && lexicon.Parse(c.value).IsPerson()
 }
 
 // spellsLabel reports whether the value's words are those of a label for its kind.

@@ -5,8 +5,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/mcphook/mcphook/internal/doc"
 	"github.com/mcphook/mcphook/internal/recognise/lexicon"
-	"github.com/mcphook/mcphook/internal/recognise/read"
 	"github.com/mcphook/mcphook/internal/text/chars"
 )
 
@@ -16,7 +16,7 @@ import (
 const longestValue = 256
 
 // extent returns where the value that starts s lies in it.
-func extent(s string, claim lexicon.Claim, ending read.Ending) (start, end int) {
+func extent(s string, claim lexicon.Claim, ending doc.Ending) (start, end int) {
 	if strings.HasPrefix(s, "**") && byteAt(s, 2) != '*' { // emphasis
 		start = len("**")
 		s, _, _ = strings.Cut(s, "** ")
@@ -33,7 +33,7 @@ func extent(s string, claim lexicon.Claim, ending read.Ending) (start, end int) 
 		return start, start + secretLength(s, ending)
 	}
 	s = clip(s, longestValue)
-	if ending == read.Query {
+	if ending == doc.Query {
 		s = s[:anyValue(s, ending)]
 		if strings.ContainsAny(s, "\u00a0+%") {
 			return start, start + len(s)
@@ -46,7 +46,7 @@ func extent(s string, claim lexicon.Claim, ending read.Ending) (start, end int) 
 	return start, start + end
 }
 
-func lengthOf(s string, kind lexicon.Kind, ending read.Ending) int {
+func lengthOf(s string, kind lexicon.Kind, ending doc.Ending) int {
 	switch kind {
 	case phone:
 		return phoneLength(s)
@@ -56,6 +56,8 @@ func lengthOf(s string, kind lexicon.Kind, ending read.Ending) int {
 		return numberLength(s)
 	case birthdate:
 		return dateLength(s)
+	case lexicon.Location, lexicon.Device:
+		return len(strings.TrimRight(s[:serialBytes.Skip(s, 0)], ".:"))
 	case plate:
 		province := run(clip(s, lexicon.HanSize), chars.IsHan)
 		n := province + numberLength(s[province:])
@@ -99,8 +101,8 @@ func listGap(s string, kind lexicon.Kind) int {
 }
 
 // anyValue returns the length of the value, of no known kind, that starts s.
-func anyValue(s string, ending read.Ending) int {
-	stops := [...]string{read.Line: "\t|，；。", read.Phrase: "\t|,;\"，；。", read.Word: "\t|,;&\"，；。", read.Query: "\t &#\"'<>)"}[ending]
+func anyValue(s string, ending doc.Ending) int {
+	stops := [...]string{doc.Line: "\t|，；。", doc.Phrase: "\t|,;\"，；。", doc.Word: "\t|,;&\"，；。", doc.Query: "\t &#\"'<>)"}[ending]
 	window := clip(s, longestValue)
 	end := min(nextLabel(window), unmatched(window))
 	if end == 0 || end == len(window) {
@@ -218,6 +220,8 @@ func phoneLength(s string) int {
 	}
 	return end
 }
+
+var serialBytes = chars.NewSet(chars.Digits + "abcdefABCDEF.:-")
 
 var emailBytes = chars.NewSet(chars.Lower + chars.Digits + "@.")
 

@@ -1,135 +1,264 @@
 package judge
 
 import (
-	"cmp"
+	"strings"
 
+	"github.com/mcphook/mcphook/internal/doc"
 	"github.com/mcphook/mcphook/internal/recognise/lexicon"
-	"github.com/mcphook/mcphook/internal/recognise/read"
 	"github.com/mcphook/mcphook/internal/text/chars"
 )
 
-// A group is an open block, bracket or element, and the record within it that is being judged.
+// A group is an open object, block, list or element, and the record within it that is being judged.
+// The labels of the open groups lead from the root of the document to the value at hand.
 type group struct {
-	label // which its unlabelled values take, along with its claim
-	claim lexicon.Claim
-	scope lexicon.Scope
+	*site         // which its unlabelled values take
+	owner  int    // the group that has that label among its members, or noRecord
+	scope  *scope // of its members
+	record doc.Record
 
-	first    int  // the record's first item in this batch
-	compared bool // compareMembers has filled in the rest
-	siblings lexicon.Siblings
-	named    label // what a member such as "key: phone" calls the member "value"
-	namer    int   // the start of that member's value
+	compared  bool      // compareMembers has filled in the rest
+	sought    bool      // mayBePair has looked for such a member as the next
+	hasValue  bool      // a member such as "value" could be labelled by another
+	signature uint64    // the same for records with the same labels and type
+	kind      *label    // the value of a member such as "type", or nil
+	declared  *declared // nil until a table in the record asks
+	named     naming    // what members such as "key: phone" call that member
 }
+
+// surroundings is what the judge has made of a value's place.
+type surroundings struct {
+	*site
+	owner   int    // the group whose members are the label's neighbours, or else one of the two below
+	cells   *cells // its column, if it is in a table
+	isThing bool   // as the rest of its column is
+}
+
+const noRecord, inTable = -1, -2
 
 // judgeItems judges the batch's labelled values and cells.
 func (j *Judge) judgeItems() {
 	for i := range j.groups {
-		j.groups[i].first, j.groups[i].compared = 0, false
+		g := &j.groups[i]
+		// Only JSON can be read ahead. In text, the members in each batch speak for that batch.
+		g.record.First, g.compared = -1, g.compared && j.format == doc.JSON
 	}
-	j.contexts = j.contexts[:0]
+	if cap(j.contexts) < len(j.items) {
+		j.contexts = make([]surroundings, cap(j.items))
+	}
 	for n := range j.items {
 		item := &j.items[n]
-		j.contexts = append(j.contexts, surroundings{})
 		j.groups = j.groups[:min(len(j.groups), int(item.Depth)+1)]
 		g := &j.groups[len(j.groups)-1]
 		switch item.Role {
-		case read.Break:
-			*g = group{label: g.label, claim: g.claim, scope: g.scope, first: n + 1}
-		case read.Group:
-			j.groups = append(j.groups, j.enter(g, item, n))
-		case read.Value:
-			l, claim := j.claim(g, item)
-			j.contexts[n] = surroundings{label: l.text, term: l.term, claim: claim}
-			j.value(item, l, claim)
-		case read.Table, read.Resumed:
-			j.startTable(g.scope, n)
-		case read.Cell:
-			j.cell(item, n)
+		case doc.Value, doc.Group:
+			if j.passesOver(n, g) {
+				continue
+			}
+			j.judge(n, j.surroundingsOf(g, n))
+			if g = &j.groups[min(len(j.groups)-1, int(item.Depth))]; item.Label != nil && g.hasValue {
+				j.judgePair(n, g)
+			}
+		case doc.Cell, doc.Nested:
+			j.cell(n, g)
+		case doc.Break:
+			*g = group{site: g.site, owner: g.owner, scope: g.scope, record: doc.Record{First: n + 1, Depth: item.Depth}}
+		case doc.Table, doc.Resumed:
+			j.startTable(n)
 		}
 	}
 }
 
-// enter returns the group that item n opens within g. One with no label is as transparent as an array.
-func (j *Judge) enter(g *group, item *read.Item, n int) group {
-	if item.Label == "" {
-		return group{label: g.label, claim: g.claim, scope: g.scope, first: n + 1}
+// passesOver reports whether item n is a JSON member that comes to nothing whatever is beside it, as most
+// do, and if so notes its surroundings. That is several times quicker than judging it.
+func (j *Judge) passesOver(n int, g *group) bool {
+	item := &j.items[n]
+	if item.Quoting != doc.JSONString && item.Quoting != doc.JSONNumber || item.Label == nil {
+		return false
 	}
-	l, claim := j.claim(g, item)
-	inner := group{label: l, claim: claim, scope: g.scope.Enter(l.term, claim), first: n + 1}
-	if n > 0 && item.Setting == read.Code && j.text[item.Start] == '(' {
-		inner.claim = lexicon.Claim{} // a call, whose arguments are not what it is named for
+	l := j.members.Get(item.Label)
+	if l == nil || l.mayBorrow {
+		return false
 	}
-	return inner
+	at := j.site(l, g.scope)
+	if j.query.Kinds != 0 && (at.possible != 0 || mayBeFullName(j.batch.Value(item))) {
+		return false
+	}
+	context := &j.contexts[n]
+	context.site, context.owner, context.cells, context.isThing = at, len(j.groups)-1, nil, false
+	return true
 }
 
-// claim returns the label that applies to a member of g, and what is claimed about its value.
-func (j *Judge) claim(g *group, item *read.Item) (label, lexicon.Claim) {
-	if item.Label == "" {
+// judge judges the value, or enters the group, that is item n.
+func (j *Judge) judge(n int, at surroundings) {
+	j.contexts[n] = at
+	if role := j.items[n].Role; role == doc.Group || role == doc.Nested {
+		j.enter(n, at)
+	} else if j.query.Labels {
+		j.value(n, at)
+	}
+}
+
+// enter opens the group that is item n. One with no label of its own is as transparent as an array.
+func (j *Judge) enter(n int, at surroundings) {
+	item, scope := &j.items[n], j.groups[len(j.groups)-1].scope
+	if item.Label != nil || item.Role == doc.Nested {
+		scope = j.inside(at.site)
+	}
+	if item.Setting == doc.Code && item.Label != nil && byteAt(j.text, item.Start) == '(' {
+		at.site = at.as(unclaimed) // a call
+	}
+	if j.format == doc.JSON && at.wanted {
+		j.found(n, item.Start, item.End, at.label, wantedLabel)
+	}
+	j.groups = append(j.groups, group{})
+	g := &j.groups[len(j.groups)-1]
+	g.site, g.owner, g.scope, g.record = at.site, at.owner, scope, j.batch.Inside(item, n)
+}
+
+// surroundingsOf returns those of a member of g, the innermost group.
+func (j *Judge) surroundingsOf(g *group, n int) surroundings {
+	item, own := &j.items[n], len(j.groups)-1
+	if item.Label == nil {
+		if flag := j.flagBefore(n); flag != nil {
+			return surroundings{site: flag, owner: noRecord}
+		}
 		// In <field name="phone">, the attribute labels the text.
-		if item.Quoting == read.Markup && g.claim.Strength == lexicon.Faint && !g.wanted && j.compareMembers(g).named.text != "" {
-			return g.named, g.scope.Claim(g.named.term, 0)
+		if item.Quoting == doc.Markup && g.rank() == 0 && !g.wanted && j.compareMembers(g).named.best != nil {
+			return surroundings{site: g.named.best, owner: own}
 		}
-		return g.label, g.claim
+		return surroundings{site: g.site, owner: g.owner}
 	}
-	l := j.label(item.Label)
-	if l.term == (lexicon.Term{}) && g.claim.Kind != lexicon.Secret && g.claim.Kind != lexicon.Birthdate {
-		return l, lexicon.Claim{}
+	at := j.site(j.labelOf(item), g.scope)
+	switch {
+	case at.term.MayStoreSecrets() && j.compareMembers(g).kind != nil && g.kind.text == "Secret":
+		at = at.as(storingSecrets)
+	case at.term.HoldsPair() && j.compareMembers(g).named.best != nil:
+		at = g.named.best
+	case at.claim.Kind != lexicon.None && !at.wanted && j.labelsAnother(g, at, item):
+		at = at.as(unclaimed)
 	}
-	if l.term.HoldsPair() && j.compareMembers(g).named.text != "" && !l.wanted {
-		l = g.named
-	}
-	if g.scope.NeedsSiblings(l.term) {
-		j.compareMembers(g)
-	}
-	claim := g.scope.Claim(l.term, g.siblings)
-	if claim.Kind == lexicon.Name && l.term.NamesPair() && j.compareMembers(g).named.text != "" && g.namer == item.Start && g.named.term.Kind() != lexicon.None {
-		claim = lexicon.Claim{} // in "name: phone" beside a value, the name is a label
-	}
-	return l, claim
+	return surroundings{site: at, owner: own}
 }
 
-// compareMembers gathers what the members of the record in g say about each other, as far as this batch holds them.
+// flagBefore returns the site of a secret that follows its flag in a list of arguments, as in ["--api-key", "…"], or nil.
+func (j *Judge) flagBefore(n int) *site {
+	if n == 0 || j.items[n-1].Role != doc.Value || j.items[n].Role != doc.Value || byteAt(j.text, j.items[n].Start) == '-' {
+		return nil
+	}
+	flag := j.text[j.items[n-1].Start:j.items[n-1].End]
+	if !strings.HasPrefix(flag, "--") || strings.ContainsAny(flag, "= ") || j.label(flag).term.Kind() != secret {
+		return nil
+	}
+	return j.alone(j.label(flag)).as(inCode)
+}
+
+// labelsAnother is true of the name in {"name": "phone", "value": "…"}, which is a label and not somebody's.
+// That a rule wants it as a label says nothing, since a glob may match any name.
+func (j *Judge) labelsAnother(g *group, at *site, item *doc.Item) bool {
+	if !at.term.NamesPair() || !j.compareMembers(g).hasValue && item.Quoting != doc.Markup {
+		return false
+	}
+	return j.site(j.label(j.shortValue(item)), g.scope).rank() > 1
+}
+
+// judgePair judges a member such as "value" under the labels that it has besides the best one.
+func (j *Judge) judgePair(n int, g *group) {
+	own := j.labelOf(&j.items[n])
+	if !own.term.HoldsPair() || g.named.best == nil {
+		return
+	}
+	j.judgeAlso(n, j.site(own, g.scope))
+	for _, other := range g.named.others {
+		j.judgeAlso(n, other)
+	}
+}
+
+// judgeAlso judges item n under a further label.
+func (j *Judge) judgeAlso(n int, at *site) {
+	switch item := &j.items[n]; {
+	case !j.query.Labels, at.rank() == 0 && !at.wanted:
+	case item.Role == doc.Value, item.Role == doc.Cell:
+		j.value(n, surroundings{site: at, owner: j.contexts[n].owner})
+	case j.format == doc.JSON && at.wanted:
+		j.found(n, item.Start, item.End, at.label, wantedLabel)
+	}
+}
+
+// compareMembers gathers what the members of the record in g say about each other: "name" is a person's
+// beside "phone", and a product's beside "sku". It waits for a label that needs it.
 func (j *Judge) compareMembers(g *group) *group {
 	if g.compared {
 		return g
 	}
-	g.compared = true
-	depth := uint8(len(j.groups) - 1)
-	for n := g.first; n < len(j.items) && j.items[n].Depth >= depth; n++ {
-		item := &j.items[n]
+	g.compared, g.sought, g.signature = true, false, 0
+	for n, item := range j.batch.Members(g.record) {
 		j.work++
-		if item.Depth > depth || item.Label == "" && item.Role != read.Break {
-			continue
-		} else if item.Role == read.Break {
-			break
-		}
-		words := item.Label
-		if item.Ending == read.Phrase { // its first words may be the value before it
-			words = words[latinLabel(words, true):]
-		}
-		term := j.label(cmp.Or(words, item.Label)).term
-		if term == (lexicon.Term{}) {
+		if item.Label == nil {
 			continue
 		}
-		if next := n + 1; item.Role == read.Group && next < len(j.items) && j.items[next].Quoting == read.Markup && j.items[next].Label == "" {
-			item = &j.items[next] // an element's text
+		l := j.siblingLabel(item)
+		g.signature = sign(g.signature, l)
+		g.hasValue = g.hasValue || l.term.HoldsPair()
+		if !l.term.IsType() && !l.term.NamesPair() {
+			continue
+		}
+		if next := n + 1; item.Role == doc.Group && j.format != doc.JSON && next < len(j.items) && isElementText(&j.items[next]) {
+			item = &j.items[next]
 		}
 		value := j.shortValue(item)
-		g.siblings |= lexicon.Sibling(term, value)
-		if term.NamesPair() && value != "" {
-			if named := j.label(value); named.wanted || g.scope.Claim(named.term, 0).Strength > max(lexicon.Faint, g.scope.Claim(g.named.term, 0).Strength) {
-				g.named, g.namer = named, item.Start
-			}
+		// "reference": "Patient/12" gives a type too.
+		if kind, _, _ := strings.Cut(value, "/"); l.term.IsType() && kind != "" && !hasDigit(kind) {
+			g.kind = j.label(kind)
+			g.signature = sign(g.signature, g.kind)
+		}
+		if l.term.NamesPair() && value != "" && j.mayBePair(g, item) {
+			g.named.add(j.site(j.label(value), g.scope))
 		}
 	}
 	return g
 }
 
-// shortValue returns enough of an item's value to tell what it says of its siblings.
-func (j *Judge) shortValue(item *read.Item) string {
-	value := clip(j.text[item.Start:item.End], 64)
-	if item.Ending != read.Closed {
-		value = value[:anyValue(value, read.Phrase)]
+func sign(signature uint64, l *label) uint64 {
+	return (signature>>29 ^ signature ^ l.scored.Hash()) * 0x9E3779B97F4A7C15
+}
+
+// mayBePair reports whether the record in g has a value for the member item to label. Most members called
+// "name" are people's and things', and are not worth reading as labels.
+func (j *Judge) mayBePair(g *group, item *doc.Item) bool {
+	if g.hasValue || item.Quoting == doc.Markup {
+		return true
 	}
-	return chars.Trim(value)
+	if !g.sought {
+		g.sought = true
+		for _, member := range j.batch.Members(g.record) {
+			g.hasValue = g.hasValue || member.Label != nil && j.siblingLabel(member).term.HoldsPair()
+		}
+	}
+	return g.hasValue
+}
+
+func isElementText(item *doc.Item) bool { return item.Quoting == doc.Markup && item.Label == nil }
+
+func (j *Judge) siblingLabel(item *doc.Item) *label {
+	if item.Ending == doc.Phrase { // its first words may be the value before it
+		if words := item.Label.Text[latinLabel(item.Label.Text, true):]; words != "" {
+			return j.label(words)
+		}
+	}
+	return j.labelOf(item)
+}
+
+// shortValue returns enough of an item's value to tell what it says of its siblings.
+func (j *Judge) shortValue(item *doc.Item) string {
+	const longest = 128
+	switch {
+	case item.Ending != doc.Closed:
+		value := clip(j.text[item.Start:item.End], longest/2)
+		return chars.Trim(value[:anyValue(value, doc.Phrase)])
+	case item.Role >= doc.Group, item.Quoting == doc.JSONLiteral:
+		return ""
+	case item.End-item.Start > 6*longest: // however it is escaped
+		return clip(j.text[item.Start:item.End], longest)
+	}
+	return chars.Trim(clip(j.batch.Value(item), longest))
 }

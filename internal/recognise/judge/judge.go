@@ -1,8 +1,11 @@
-// Package judge decides which values are personal data.
+// Package judge decides which values are personal data. It is the one stage that does, for every format.
 //
-// It weighs three kinds of evidence: what the label and its neighbours claim (package lexicon), the
-// value's own shape (package detect) and its score as a name ([Model]). A claim or a shape stands
-// unless a veto overrules it, and every veto is a named row in vetoes.go or shapevetoes.go.
+// Certain evidence decides by itself: a label that leaves no doubt (package lexicon), or a shape (package
+// detect). It yields only to a veto, which names what the value plainly is instead. Package scorer decides
+// every other labelled value, and a [Model] finds the names in prose.
+//
+// items.go and columns.go work out each value's site, values.go and verdict.go judge it, and shapes.go
+// searches the text that is left.
 package judge
 
 import (
@@ -10,10 +13,11 @@ import (
 	"iter"
 	"strings"
 
+	"github.com/mcphook/mcphook/internal/doc"
+	"github.com/mcphook/mcphook/internal/finding"
 	"github.com/mcphook/mcphook/internal/recognise/detect"
 	"github.com/mcphook/mcphook/internal/recognise/lexicon"
 	"github.com/mcphook/mcphook/internal/recognise/names"
-	"github.com/mcphook/mcphook/internal/recognise/read"
 )
 
 // The shapes that package names finds. Those of names need a [Model].
@@ -31,127 +35,133 @@ type Model interface {
 	AppendNames(dst []names.Span, text string, s names.Setting) []names.Span
 	Score(value string) float64
 	Parts(name string) iter.Seq[string]
+	InMailbox(address string) iter.Seq[string]
+	IsEveryday(word string) bool
+	IsNoName(word string) bool
+	IsWellKnown(word string) bool
 }
 
-// Query says what to look for in a text, and what is known about its place.
-type Query struct {
-	Label  string        // the key that the text is under
-	Term   lexicon.Term  // its meaning
-	Claim  lexicon.Claim // on the whole text, which did not stand
-	Scope  lexicon.Scope // within the text
-	Labels bool          // find labelled values
-	Shapes detect.Kind   // and these shapes
-	Sure   detect.Kind   // of which a rule asks for these in this very place, so that no veto spares them
-}
-
-// Finding is text[Start:End] of the raw text, without quotes: a labelled value, or else a shape.
-type Finding struct {
-	Start, End int
-	Label      string // valid until the next Search
-	Claim      lexicon.Claim
-	Shape      detect.Kind
-	Veto       string // if not empty, the value is spared for this reason
-}
-
-// Judge weighs one value or searches one text at a time, and keeps its buffers for the next.
+// Judge is a [finding.Recogniser]. It judges one document at a time, and keeps its buffers for the next.
 type Judge struct {
-	Model   Model                   // nil if the rules have none
-	Wanted  func(label string) bool // the labels whose values are findings of whatever kind; may be nil
-	Column  func() *Tally           // the column that the text of a Query with a Label is a cell of; may be nil
-	Explain bool                    // report spared values too
+	*vocabulary
+	outer, inner *Judge // of the document that holds this one in a string, and of those that this one holds
 
-	search
-	view          read.View
-	reader        read.Reader
-	onBatch       func(*read.Batch) bool
-	labels        [256]cachedLabel
+	document
+	call
+	groups       []group           // the open ones, outermost first
+	tables       []table           // the same
+	columns      map[uint64]*cells // of the lists of records, by path
+	spareColumns []*cells
+	contexts     []surroundings // of the batch's items
+	taken        []stretch      // the batch's values in which there is nothing more to find
+
+	finding       finding.Finding
 	candidate     candidate
 	sighting      sighting
-	groups        []group
-	table         table
-	tallies       []Tally
-	contexts      []surroundings // of the batch's items
-	taken         []stretch      // the batch's values in which there is nothing more to find
 	spans, inCell []detect.Span
 	words         []names.Span
 }
 
-// search is the state of one Search.
-type search struct {
-	Query
+// document is what lasts from one batch to the next.
+type document struct {
+	holder   int // the item of outer that holds it, or finding.Nowhere
+	begun    bool
+	number   int
+	examined int // the end of the last open-ended value
+	proseEnd int // the end of the last value that was searched as prose
+	searched int // the text before this has been searched for shapes
+	work     int // the bytes and items looked at, for the test of linear time
+}
+
+// call is the state of one call of Judge.
+type call struct {
 	ctx       context.Context
 	err       error
-	report    func(Finding) (taken bool)
-	text      string // as the view shows it
-	items     []read.Item
-	format    read.Format
-	examined  int  // the end of the last open-ended value
-	proseEnd  int  // the end of the last value that was searched as prose
+	report    func(*finding.Finding)
+	query     *finding.Query
+	shapes    detect.Kind // of the query, without those that need a model if there is none
+	batch     *doc.Batch
+	text      string
+	items     []doc.Item
+	format    doc.Format
 	amidProse bool // the words in hand are part of a document or a form, and not a value by themselves
 	fragment  bool // and are no sentence: a heading, say, or the text of a link
-	searched  int  // the text before this has been searched for shapes
-	work      int  // the bytes and items looked at, for the test of linear time
 }
 
 type stretch struct{ start, end int }
 
-// Search reports what text holds, in no fixed order; findings may overlap. report returns true if it
-// has dealt with all of a labelled value, so that no shape inside it is of interest.
-// Search takes time linear in text, and fails only when ctx does.
-func (j *Judge) Search(ctx context.Context, text string, q *Query, report func(Finding) (taken bool)) error {
-	j.Query, j.ctx, j.err, j.report, j.text = *q, ctx, nil, report, text
-	j.items, j.format, j.taken = nil, read.Text, j.taken[:0]
-	j.examined, j.proseEnd, j.searched, j.work, j.reader.Quotings = 0, 0, 0, 0, 0
+// Inside returns the judge for the document that item n of the last batch holds.
+func (j *Judge) Inside(n int) finding.Recogniser {
+	if j.inner == nil {
+		j.inner = &Judge{vocabulary: j.vocabulary, outer: j}
+	}
+	j.inner.document = document{holder: n}
+	return j.inner
+}
+
+// held returns what the document around this one says of the string that holds it.
+func (j *Judge) held() *surroundings {
+	if j.holder == finding.Nowhere {
+		return &j.nowhere
+	}
+	return &j.outer.contexts[j.holder]
+}
+
+// Judge reports the findings of a batch.
+func (j *Judge) Judge(ctx context.Context, b *doc.Batch, q *finding.Query, report func(*finding.Finding)) error {
+	j.ctx, j.err, j.report, j.query, j.shapes = ctx, nil, report, q, detect.Kind(q.Shapes)
+	j.batch, j.text, j.items, j.format, j.taken = b, b.Text, b.Items, b.Format, j.taken[:0]
 	if j.Model == nil {
-		j.Shapes &^= Names
+		j.shapes &^= Names
 	}
-	if !j.Labels && j.Shapes == 0 {
-		j.reader.Quotings = ^read.Quotings(0)
-		return nil
+	if !j.begun {
+		j.begin()
 	}
-	j.view.Reset(text)
-	j.text = j.view.Text
-	if j.Labels && j.Claim.Kind == lexicon.Name && j.Claim.Strength >= lexicon.Possible {
-		j.leadingNames(0, len(j.text), label{text: j.Label}, j.Claim)
+	if b.Format == doc.Plain {
+		j.format, j.amidProse = doc.Text, strings.Contains(j.text, " | ")
+		j.searchGap(0, len(j.text))
+		return j.err
 	}
-	if read.IsPlain(j.text) {
-		j.amidProse = false
-		j.searchStretch(0, len(j.text))
-	} else {
-		if j.onBatch == nil {
-			j.onBatch = j.batch
-		}
-		j.groups = append(j.groups[:0], group{scope: j.Scope})
-		j.table.columns, j.table.sideways, j.table.holding = j.table.columns[:0], false, -1
-		j.reader.Read(j.text, j.onBatch)
+	j.judgeItems()
+	if b.Format != doc.JSON { // whose strings are documents of their own
+		j.amidProse = len(j.text) > longestName || strings.ContainsAny(j.text, "<|")
+		j.searchStretch(b.Start, b.End)
 	}
+	j.alive()
 	return j.err
 }
 
-// HasNoLabels reports whether text surely holds no labelled value, which is quicker than a search.
-func (j *Judge) HasNoLabels(text string) bool {
-	j.view.Reset(text)
-	return read.IsPlain(j.view.Text)
+// begin starts a document, in the scope of the string that holds it.
+func (j *Judge) begin() {
+	j.begun = true
+	held := j.held()
+	if j.format != doc.JSON && held.claim.Kind == lexicon.Name && !held.isThing && j.query.Labels {
+		j.leadingNames(0, len(j.text), held.site, &unlabelled)
+	}
+	if j.format == doc.Plain {
+		return
+	}
+	root := group{owner: noRecord, scope: j.inside(held.site)}
+	root.site = j.site(&unlabelled, root.scope)
+	if j.format == doc.JSON { // JSON in a string is as if it were in the string's place
+		root.site = held.site
+	}
+	j.groups, j.tables = append(j.groups[:0], root), j.tables[:0]
+	j.forgetColumns()
+	j.documents++
+	j.number = j.documents
 }
 
-// Quotings returns those that the last text searched may have.
-func (j *Judge) Quotings() read.Quotings { return j.reader.Quotings }
-
-// Release lets go of the texts searched so far.
+// Release lets go of the documents judged so far.
 func (j *Judge) Release() {
-	j.search, j.view.Text, j.candidate, j.sighting, j.table.named = search{}, "", candidate{}, sighting{}, label{}
-	clear(j.groups[:cap(j.groups)])
-	clear(j.contexts[:cap(j.contexts)])
-	clear(j.table.cells[:cap(j.table.cells)])
-	clear(j.table.columns[:cap(j.table.columns)])
-}
-
-func (j *Judge) batch(b *read.Batch) bool {
-	j.items, j.format, j.taken = b.Items, b.Format, j.taken[:0]
-	j.amidProse = len(j.text) > longestName || strings.Contains(j.text, "<")
-	j.judgeItems()
-	j.searchStretch(b.Start, b.End)
-	return j.alive()
+	for ; j != nil; j = j.inner {
+		j.call, j.candidate, j.sighting = call{}, candidate{}, sighting{}
+		for _, t := range j.tables[:cap(j.tables)] {
+			clear(t.cells[:cap(t.cells)])
+			clear(t.samples[:cap(t.samples)])
+		}
+		j.forgetColumns()
+	}
 }
 
 // alive reports whether the search should go on.
@@ -162,11 +172,39 @@ func (j *Judge) alive() bool {
 	return j.err == nil
 }
 
-// found reports f, whose offsets are the view's.
-func (j *Judge) found(f Finding) (taken bool) {
-	if f.Start >= f.End || f.Veto != "" && (!j.Explain || f.Veto == NoClaim) {
+// found reports the verdict on text[start:end], which is or is in item n.
+// It reports whether nothing in the value is of further interest.
+func (j *Judge) found(n, start, end int, l *label, v verdict) (taken bool) {
+	if !v.stands() && v.kind == lexicon.None || start >= end && j.format != doc.JSON {
 		return false
 	}
-	f.Start, f.End = j.view.Raw(f.Start, f.End)
-	return j.report(f) && f.Veto == ""
+	f := &j.finding
+	f.Start, f.End, f.Item, f.Record, f.Label = start, end, n, j.recordOf(n), l.reported
+	f.Kind, f.Shape, f.Spared, f.Confidence, f.Reason = finding.Kind(v.kind), 0, !v.stands(), v.confidence, v.reason
+	j.report(f)
+	return v.stands() && j.query.Final.Has(finding.Kind(v.kind))
+}
+
+// recordOf returns the record of item n or, if that is negative, of the string that holds the document.
+func (j *Judge) recordOf(n int) int32 {
+	switch {
+	case n >= 0:
+		return j.items[n].Record
+	case j.holder == finding.Nowhere:
+		return 0
+	}
+	return j.outer.items[j.holder].Record
+}
+
+// itemBefore returns the position of the last item that starts at or before offset i, or -1.
+func (j *Judge) itemBefore(i int) int {
+	low, high := 0, len(j.items)
+	for low < high {
+		if middle := (low + high) / 2; j.items[middle].Start <= i {
+			low = middle + 1
+		} else {
+			high = middle
+		}
+	}
+	return low - 1
 }

@@ -3,13 +3,14 @@ package judge
 import (
 	"context"
 	"fmt"
-	"iter"
 	"path"
 	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
 
+	"github.com/mcphook/mcphook/internal/doc"
+	"github.com/mcphook/mcphook/internal/finding"
 	"github.com/mcphook/mcphook/internal/mask/formula"
 	"github.com/mcphook/mcphook/internal/recognise/detect"
 	"github.com/mcphook/mcphook/internal/recognise/lexicon"
@@ -17,27 +18,65 @@ import (
 	"github.com/mcphook/mcphook/internal/testkit/expect"
 )
 
-// findings returns what j finds in text, in order.
-func findings(t testing.TB, j *Judge, text string, q Query) (all []Finding) {
-	t.Helper()
-	if err := j.Search(t.Context(), text, &q, func(f Finding) bool {
-		all = append(all, f)
-		return true
-	}); err != nil {
-		t.Fatal(err)
+// A rig reads texts and has them judged.
+type rig struct {
+	*Judge
+	reader  doc.Reader
+	catalog doc.Catalog
+	onBatch func(*doc.Batch) bool
+}
+
+func newRig(model Model, wanted func(string) bool) *rig {
+	return &rig{Judge: Expert{model}.Recogniser(wanted).(*Judge)}
+}
+
+// searcher returns a function that judges a text, and passes on the findings with offsets in the raw text.
+func (r *rig) searcher(ctx context.Context, q finding.Query, found func(finding.Finding)) func(text string) error {
+	var batch *doc.Batch
+	var err error
+	report := func(f *finding.Finding) {
+		raw := *f
+		raw.Start, raw.End = batch.Raw(f.Start, f.End)
+		found(raw)
 	}
-	slices.SortStableFunc(all, func(a, b Finding) int { return a.Start - b.Start })
+	r.onBatch = func(b *doc.Batch) bool {
+		batch = b
+		err = r.inner.Judge(ctx, b, &q, report)
+		return err == nil
+	}
+	return func(text string) error {
+		r.Inside(finding.Nowhere)
+		r.reader.Read(&r.catalog, text, r.onBatch)
+		return err
+	}
+}
+
+func query(labels bool, shapes detect.Kind) finding.Query {
+	return finding.Query{Labels: labels, Kinds: ^finding.Kinds(1), Shapes: finding.Shapes(shapes), Final: ^finding.Kinds(1)}
+}
+
+// sightings returns what is found or spared in text, in order.
+func (r *rig) sightings(t testing.TB, text string, q finding.Query) (all []finding.Finding) {
+	t.Helper()
+	expect.OK(t, r.searcher(t.Context(), q, func(f finding.Finding) { all = append(all, f) })(text))
+	slices.SortStableFunc(all, func(a, b finding.Finding) int { return a.Start - b.Start })
 	return all
 }
 
+// findings returns what is found in text, in order.
+func findings(t testing.TB, r *rig, text string, q finding.Query) []finding.Finding {
+	t.Helper()
+	return slices.DeleteFunc(r.sightings(t, text, q), func(f finding.Finding) bool { return f.Spared })
+}
+
 // rewrite returns text with each labelled value replaced.
-func rewrite(t *testing.T, j *Judge, text string, with func(lexicon.Kind, string) string) string {
+func rewrite(t *testing.T, j *rig, text string, with func(lexicon.Kind, string) string) string {
 	t.Helper()
 	var out strings.Builder
 	end := 0
-	for _, f := range findings(t, j, text, Query{Labels: true}) {
+	for _, f := range findings(t, j, text, query(true, 0)) {
 		if f.Start >= end {
-			out.WriteString(text[end:f.Start] + with(f.Claim.Kind, text[f.Start:f.End]))
+			out.WriteString(text[end:f.Start] + with(lexicon.Kind(f.Kind), text[f.Start:f.End]))
 			end = f.End
 		}
 	}
@@ -63,7 +102,7 @@ func unmark(example string) string {
 	return strings.ReplaceAll(example, "»", "")
 }
 
-func expectMarks(t *testing.T, j *Judge, examples []string) {
+func expectMarks(t *testing.T, j *rig, examples []string) {
 	t.Helper()
 	for _, want := range examples {
 		if got := rewrite(t, j, unmark(want), mark); got != want {
@@ -73,28 +112,28 @@ func expectMarks(t *testing.T, j *Judge, examples []string) {
 }
 
 func TestLabelledValues(t *testing.T) {
-	expectMarks(t, new(Judge), slices.Concat(pairs, tables, harmless))
+	expectMarks(t, newRig(nil, nil), slices.Concat(pairs, tables, harmless))
 }
 
 func TestAMaskIsSelectedWhereItsValueWasAndStaysAsItIs(t *testing.T) {
-	var j Judge
+	j := newRig(nil, nil)
 	for _, example := range slices.Concat(pairs, tables) {
-		once := rewrite(t, &j, unmark(example), mask)
-		if twice := rewrite(t, &j, once, mask); twice != once {
+		once := rewrite(t, j, unmark(example), mask)
+		if twice := rewrite(t, j, once, mask); twice != once {
 			t.Errorf("\n once %q\ntwice %q", once, twice)
 		}
-		if len(findings(t, &j, once, Query{Labels: true})) == 0 {
+		if len(findings(t, j, once, query(true, 0))) == 0 {
 			t.Errorf("no mask is selected in %q", once)
 		}
 	}
 }
 
 func TestWantedLabels(t *testing.T) {
-	j := Judge{Wanted: func(label string) bool {
+	j := newRig(nil, func(label string) bool {
 		ok, _ := path.Match("*_tag", label)
 		return ok || label == "代号" || label == "phone"
-	}}
-	expectMarks(t, &j, []string{
+	})
+	expectMarks(t, j, []string{
 		"buyer_tag: «?big spender, mostly»\nother: x",
 		"INFO set buyer_tag: «?red» size: 3",
 		"buyer_tag=«?red» size=3",
@@ -109,10 +148,12 @@ func TestWantedLabels(t *testing.T) {
 }
 
 func TestVetoExamples(t *testing.T) {
-	var j Judge
+	j := newRig(nil, nil)
 	for _, v := range vetoes {
 		weigh := func(value string) string {
-			return j.weigh(candidate{Claim: lexicon.Claim{Kind: v.kinds[0], Strength: v.strength}, value: value, bare: true})
+			value, after, _ := strings.Cut(value, "…")
+			claim := lexicon.Claim{Kind: v.kinds[0], Firm: after == "", Loose: strings.HasSuffix(v.name, "of a secret")}
+			return j.veto(candidate{Claim: claim, value: value, after: after, bare: true})
 		}
 		for value := range strings.SplitSeq(v.spares, " | ") {
 			if got := weigh(value); got != v.name {
@@ -128,10 +169,15 @@ func TestVetoExamples(t *testing.T) {
 }
 
 // fewNames is a model that knows only these.
-type fewNames []string
+type fewNames struct {
+	names.Model
+	names []string
+}
+
+func knowing(names ...string) fewNames { return fewNames{names: names} }
 
 func (m fewNames) AppendNames(dst []names.Span, text string, _ names.Setting) []names.Span {
-	for _, name := range m {
+	for _, name := range m.names {
 		if i := strings.Index(text, name); i >= 0 {
 			return append(dst, names.Span{Start: i, End: i + len(name)})
 		}
@@ -140,20 +186,18 @@ func (m fewNames) AppendNames(dst []names.Span, text string, _ names.Setting) []
 }
 
 func (m fewNames) Score(value string) float64 {
-	if slices.Contains(m, value) {
+	if slices.Contains(m.names, value) {
 		return 1
 	}
 	return 0
 }
 
-func (fewNames) Parts(name string) iter.Seq[string] { return strings.FieldsSeq(name) }
-
 func TestShapeVetoExamples(t *testing.T) {
-	j := Judge{Model: fewNames{"Nora Quill", "Santa Clara", "Hans", "NGO", "Travis CI", "张表"}, Explain: true}
+	j := newRig(knowing("Nora Quill", "Santa Clara", "Hans", "NGO", "Travis CI", "张表"), nil)
 	for _, v := range shapeVetoes {
 		for want, texts := range map[string][]string{v.name: v.spares, "": v.masks} {
 			for _, text := range texts {
-				if all := findings(t, &j, text, Query{Shapes: v.shapes}); len(all) == 0 || all[0].Veto != want {
+				if all := j.sightings(t, text, query(false, v.shapes)); len(all) == 0 || all[0].Spared != (want != "") || all[0].Spared && all[0].Reason != want {
 					t.Errorf("%q gives %+v, want the veto %q", text, all, want)
 				}
 			}
@@ -162,7 +206,7 @@ func TestShapeVetoExamples(t *testing.T) {
 }
 
 func TestSearchAllocatesNothingPerValue(t *testing.T) {
-	j, q := Judge{Model: fewNames{"Nora Quill"}}, Query{Labels: true, Shapes: detect.All | Street | ProseName}
+	search := newRig(knowing("Nora Quill"), nil).searcher(t.Context(), query(true, detect.All|Street|ProseName), func(finding.Finding) {})
 	for _, text := range []string{
 		"ORDER-1001", "2015-05-27T18:11:24-04:00", "https://example.com/a?b=c%20d", "已发货，请查收",
 		"id,name,phone,address\n" + strings.Repeat("1,Nora Quill,13812345678,\"1 Elm St, Leeds\"\n", 3000),
@@ -170,15 +214,15 @@ func TestSearchAllocatesNothingPerValue(t *testing.T) {
 		strings.Repeat("- first_name: Nora\n  address: 1 Elm St\n", 3000),
 		strings.Repeat("<user><name>Nora</name><tel>5550101</tel></user>", 3000),
 	} {
-		report := func(Finding) bool { return true }
-		if n := testing.AllocsPerRun(3, func() { _ = j.Search(t.Context(), text, &q, report) }); n != 0 {
+		// Under the race detector a pool loses some of what it holds. That is a few allocations for thousands of values.
+		if n := testing.AllocsPerRun(3, func() { _ = search(text) }); n > float64(len(text)/10_000) {
 			t.Errorf("%.40q: %v allocations", text, n)
 		}
 	}
 }
 
 func TestWorkIsLinear(t *testing.T) {
-	q := Query{Labels: true, Shapes: detect.All | Street | ProseName}
+	q := query(true, detect.All|Street|ProseName)
 	for _, head := range []string{"", "a: b\nc: ", "name,password\nx,", "package a\n"} {
 		for _, unit := range []string{
 			"token=", "password:", "password: a ", "cookie=a=b; ", "a=", "a: ", "密码：", "密码是", "name: Ann, ", "姓名：张三、", "phone: 1234567, ", "address: 1 ",
@@ -186,9 +230,9 @@ func TestWorkIsLinear(t *testing.T) {
 		} {
 			for _, wanted := range []bool{false, true} {
 				work := func(size int) int {
-					j := Judge{Model: fewNames{}, Wanted: func(string) bool { return wanted }}
-					findings(t, &j, head+strings.Repeat(unit, size/len(unit)), q)
-					return j.work
+					j := newRig(knowing(), func(string) bool { return wanted })
+					findings(t, j, head+strings.Repeat(unit, size/len(unit)), q)
+					return j.inner.work
 				}
 				if small, large := work(1<<12), work(1<<14); large > 5*small+1<<14 {
 					t.Errorf("%q after %q: four times the text takes %d for %d", unit, head, large, small)
@@ -199,11 +243,11 @@ func TestWorkIsLinear(t *testing.T) {
 }
 
 func TestAWordOfManyChunksIsReadOnce(t *testing.T) {
-	var j Judge
+	j := newRig(nil, nil)
 	text := strings.Repeat("7f", 16*chunkSize) + " li@example.com"
-	expect.Equal(t, 1, len(findings(t, &j, text, Query{Shapes: detect.All})))
-	if j.work > 3*len(text) {
-		t.Errorf("looked at %d bytes of %d", j.work, len(text))
+	expect.Equal(t, 1, len(findings(t, j, text, query(false, detect.All))))
+	if j.inner.work > 3*len(text) {
+		t.Errorf("looked at %d bytes of %d", j.inner.work, len(text))
 	}
 }
 
@@ -212,11 +256,10 @@ func TestSearchStopsSoonAfterItsContextEnds(t *testing.T) {
 		const units = 200_000
 		ctx, cancel := context.WithCancel(t.Context())
 		found := 0
-		err := new(Judge).Search(ctx, strings.Repeat(unit, units), &Query{Labels: true, Shapes: detect.All}, func(Finding) bool {
+		err := newRig(nil, nil).searcher(ctx, query(true, detect.All), func(finding.Finding) {
 			found++
 			cancel()
-			return true
-		})
+		})(strings.Repeat(unit, units))
 		expect.Equal(t, true, err != nil)
 		if found > units/10 {
 			t.Errorf("%q: %d values were found after the first", unit, found)
@@ -231,9 +274,8 @@ func FuzzSearch(f *testing.F) {
 	}
 	f.Add("地址：\xe9 \xe6\xe5", true) // broken characters, which are shorter than whole ones
 	f.Fuzz(func(t *testing.T, text string, all bool) {
-		j := Judge{Model: fewNames{"Jane Roe"}, Wanted: func(string) bool { return all }, Explain: true}
-		q := Query{Labels: true, Shapes: detect.All | ProseName, Claim: lexicon.Claim{Kind: name, Strength: lexicon.Hinted}}
-		for _, found := range findings(t, &j, text, q) {
+		j := newRig(knowing("Jane Roe"), func(string) bool { return all })
+		for _, found := range j.sightings(t, text, query(true, detect.All|ProseName)) {
 			if found.Start < 0 || found.Start >= found.End || found.End > len(text) {
 				t.Fatalf("%+v is out of range", found)
 			}

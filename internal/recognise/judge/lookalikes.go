@@ -11,15 +11,10 @@ import (
 
 // These are the tests of the vetoes that say what else a value is. vetoes.go has examples for each.
 
-func isThingName(c *candidate) bool {
-	first, rest, _ := strings.Cut(c.value, " ")
-	return first == "The" && c.spaces > 1 || (first == "My" || first == "Our") && (chars.IsLower(byteAt(rest, 0)) || lexicon.LookUp(rest).Has(lexicon.KeyWord))
-}
-
 func hasTooFewDigits(c *candidate) bool {
 	least := [lexicon.Kinds]int{phone: 5, id: 4, bank: 6, birthdate: 2, plate: 1}[c.Kind]
 	switch {
-	case c.Kind == phone && c.digits == len(c.value):
+	case c.Kind == phone && c.digits == len(c.value) && !c.Part:
 		least = 7 // a shorter bare number is a count, as in mobile: 48213
 	case c.Kind == birthdate && c.Part:
 		least = 1
@@ -29,9 +24,11 @@ func hasTooFewDigits(c *candidate) bool {
 	return c.digits < least
 }
 
+var isoDate = regexp.MustCompile(`^(?:19|20)\d\d-\d\d?-\d\d?(?:$|[T ])`)
+
 func isMeasure(c *candidate) bool {
 	v := c.value
-	if len(v) >= 10 && (v[:2] == "19" || v[:2] == "20") && v[4] == '-' && v[7] == '-' && (len(v) == 10 || v[10] == 'T' || v[10] == ' ') {
+	if byteAt(v, len("2001")) == '-' && isoDate.MatchString(v) {
 		return true
 	}
 	if c.letters+c.spaces > 0 || !c.has(".") {
@@ -45,6 +42,8 @@ func isMeasure(c *candidate) bool {
 func isReference(c *candidate) bool {
 	latin := c.letters - c.wide
 	switch {
+	case !c.Firm && c.Kind == id && len(c.value) > 20:
+		return true
 	case latin == 0:
 		return false
 	case c.spaces > 0:
@@ -79,6 +78,8 @@ func isMachineAddress(c *candidate) bool {
 		return true
 	case c.wide > 0:
 		return false
+	case !c.Firm && c.digits == 0: // a town, under a label such as location
+		return true
 	case len(first) >= 32 && hasDigit(first) && !c.has("+,%"), isNetworkAddress(first), strings.Contains(c.value, " IP"), strings.HasPrefix(first, "host="):
 		return true
 	case c.spaces > 0, c.letters > 0 && c.has("+,"):
@@ -118,7 +119,13 @@ func isOrganisation(c *candidate) bool {
 	if i := strings.LastIndexByte(value, ' '); i > 0 && lexicon.LookUp(value[i+1:]).Has(lexicon.Organisation) {
 		return true
 	}
-	if c.wide > 4 && strings.Contains(value, "公司") {
+	if next := strings.TrimLeft(clip(c.after, longestName), ", "); next != "" && next != c.after {
+		if word := next[:chars.Letters.Skip(next, 0)]; next[0] == '&' || len(word) <= len("GmbH") && lexicon.LookUp(word).Has(lexicon.Organisation) {
+			return !c.Firm
+		}
+	}
+	first, _, several := strings.Cut(value, " ")
+	if several && lexicon.LookUp(first).Has(lexicon.Institution) || c.wide > 4 && (strings.Contains(value, "公司") || strings.Contains(value, "会社")) {
 		return true
 	}
 	// Three characters may be a name, whatever the last one is.
@@ -132,7 +139,11 @@ func isOrganisation(c *candidate) bool {
 
 func isIdentifier(c *candidate) bool {
 	onTicket := c.upper == len(c.value)-1 && c.upper > 3 // LI/MING, as airlines write it
-	return c.letters == 0 || c.wide+c.spaces == 0 && !onTicket && (c.digits > 2 || c.value[0] == '.' || c.has("/:=[(") || c.has(".") && isFileOrVersion(c))
+	isVariable := c.upper+c.spaces+c.wide == 0 && (!c.Firm && c.has("-_.") || c.bare && strings.Count(c.value, "_") > 1)
+	if c.letters == 0 || isVariable || !c.Firm && chars.IsDigit(c.value[0]) {
+		return true
+	}
+	return c.wide+c.spaces == 0 && !onTicket && (c.digits > 2 || c.value[0] == '.' || c.has("/:=[(") || c.has(".") && len(c.value) > len("A.") && isFileOrVersion(c))
 }
 
 func isFileOrVersion(c *candidate) bool {
@@ -156,8 +167,8 @@ func isPlainLink(c *candidate) bool {
 }
 
 func isNoAccount(c *candidate) bool {
-	return len(c.value) < 5 || c.wide > 0 || c.spaces > 0 || c.has("/*") || c.word.Has(lexicon.KeyWord|lexicon.Ordinary) || c.inCode && repeatsLabel(c) ||
-		c.Strength <= lexicon.Hinted && c.digits == 0 && !c.has("_@")
+	return len(c.value) < 5 || c.wide > 0 || c.spaces > 0 || c.has("*") || c.has("/") && !c.Part && (c.Firm || !lexicon.Parse(c.label).IsTentative()) || c.word.Has(lexicon.KeyWord|lexicon.Ordinary) || c.inCode && repeatsLabel(c) ||
+		!c.Firm && c.digits == 0 && !c.has("_@/")
 }
 
 func isSecretName(c *candidate) bool {
@@ -168,16 +179,27 @@ func isSecretName(c *candidate) bool {
 		c.upper == 0 && c.digits <= 1 && c.has("-/") && !c.inCode && !c.has("@$=") && !isChosen(c)
 }
 
-func isLogin(c *candidate) bool {
-	switch {
-	case c.word.Has(lexicon.Ordinary):
-		return true
-	case c.wide > 0:
-		return false
-	case c.spaces > 0:
-		return unicode.IsDigit(lastRune(c.value)) || c.has("/=") && !strings.Contains(c.value, " http")
-	case c.digits > 0, c.has("_"), c.upper == 0 && c.has("-."), c.upper > 0 && chars.IsLower(c.value[0]) && len(c.value) > 7:
-		return true
+// runsOn reports whether a doubtful value is only the first word of what follows its label, as in "User: Great, thanks" and "key: 256 bits".
+func runsOn(c *candidate) bool {
+	if c.Firm || c.after == "" {
+		return c.Kind == name && strings.HasSuffix(c.value, "'s") && strings.HasPrefix(c.after, " ") // Member's legal name
 	}
-	return c.upper == 0 && (c.word.Has(lexicon.KeyWord) || c.model != nil && c.model.Score(c.value) < leastScore[lexicon.Hinted])
+	after := clip(c.after, longestName)
+	next := strings.TrimLeft(after, ", ")
+	switch {
+	case c.Kind == secret:
+		next = strings.TrimPrefix(after, " ")
+		return c.letters == 0 && c.digits < 6 && (chars.IsLower(byteAt(next, 0)) || chars.OneOf(firstRune(next), "位个加"))
+	case chars.IsWide(firstRune(after)):
+		return c.wide == 1 || !chars.OneOf(firstRune(after), afterName) && nextLabel(after) > 0 && !lexicon.StartsName(c.value)
+	}
+	return c.wide == 0 && (c.spaces == 0 || c.upper == 0) && (unicode.IsLower(firstRune(next)) && nextLabel(next) > 0 || chars.OneOf(rune(after[0]), "!?"))
+}
+
+// endsInAcronym is true of Travis CI and Mongoid ORMs, and false of Wei ZHANG.
+func endsInAcronym(value string) bool {
+	first, last, _ := strings.Cut(value, " ")
+	last = strings.TrimSuffix(last, "s")
+	isAcronym := len(last) >= 2 && len(last) <= 3 && strings.Trim(last, chars.Upper) == ""
+	return isAcronym && chars.IsLower(byteAt(first, 1)) && !lexicon.LookUp(last).Has(lexicon.ShortSurname)
 }

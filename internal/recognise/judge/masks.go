@@ -6,6 +6,7 @@ import (
 
 	"github.com/mcphook/mcphook/internal/recognise/lexicon"
 	"github.com/mcphook/mcphook/internal/text/chars"
+	"github.com/mcphook/mcphook/internal/text/kindword"
 )
 
 const (
@@ -15,7 +16,7 @@ const (
 
 // isMask reports whether value is what a built-in mask, a token or a pseudonym makes of a value of the kind.
 func isMask(kind lexicon.Kind, value string) bool {
-	return (strings.IndexByte(value, '*') >= 0 || len(value) > 5 && value[4] == '_') && maskLength(kind, value) == len(value)
+	return (strings.IndexByte(value, '*') >= 0 || strings.IndexByte(value, '_') >= 0) && maskLength(kind, value) == len(value)
 }
 
 // maskLength returns the length of the mask that starts s, or 0.
@@ -25,7 +26,7 @@ func maskLength(kind lexicon.Kind, s string) int {
 			return end
 		}
 	}
-	return starredLength(kind, s)
+	return max(kindword.Length(s), starredLength(kind, s))
 }
 
 // starredLength is maskLength for the masks that are written with stars.

@@ -14,19 +14,19 @@ var passageEnds = chars.NewSet("=<>|\t\n")
 
 // searchWords searches the passages of text[start:end].
 func (j *Judge) searchWords(start, end int) {
-	if !j.Labels && j.Shapes&(Street|ProseName) == 0 {
+	if !j.query.Labels && j.shapes&(Street|ProseName) == 0 {
 		return
 	}
 	text := j.text[start:end]
 	for from, to := nextPassage(text, 0); from < len(text); from, to = nextPassage(text, to) {
 		j.searchModel(start+from, start+to, Street)
-		if j.Labels {
+		if j.query.Labels {
 			j.sentences(start+from, start+to)
 		}
-		if j.Labels && byteAt(j.text, start+to) == '<' {
+		if j.query.Labels && byteAt(j.text, start+to) == '<' {
 			j.mailbox(start+from, start+to)
 		}
-		if j.Shapes&ProseName != 0 && nameStarts.Find(text[:to], from) < to {
+		if j.shapes&ProseName != 0 && nameStarts.Find(text[:to], from) < to {
 			j.fragment = !isProse(text[from:to])
 			if !j.fragment || j.amidProse {
 				j.searchModel(start+from, start+to, ProseName)
@@ -52,7 +52,7 @@ func nextPassage(text string, i int) (start, end int) {
 	return start, end
 }
 
-const nameLeads = chars.Upper + "\xC3\xC4\xC5\xE4\xE5\xE6\xE7\xE8\xE9" // capitals, accents and Chinese
+const nameLeads = chars.Upper + "\xC3\xC4\xC5\xD0\xE4\xE5\xE6\xE7\xE8\xE9" // capitals, accents, Cyrillic and Chinese
 
 var nameStarts, wordSigns = chars.NewSet(nameLeads), chars.NewSet(nameLeads + " ")
 
@@ -84,12 +84,12 @@ func endsInShortNumber(text string) bool {
 }
 
 // isProse reports whether text is more than a title or a name: it has a word in small letters after another word,
-// several lines, a quotation, a run of Chinese, or a phone number.
+// several lines, a quotation, a remark, a run of Chinese, or a phone number.
 func isProse(text string) bool {
 	han, digits := 0, 0
 	for i, c := range []byte(text) {
 		switch {
-		case c == '\n', c == ' ' && i > 0 && (chars.IsLower(byteAt(text, i+1)) || text[i-1] == ',' || byteAt(text, i+1) == '"'):
+		case c == '\n', c == ' ' && i > 0 && (chars.IsLower(byteAt(text, i+1)) || text[i-1] == ',' || startsSmallCyrillic(text[i+1:]) || chars.OneOf(rune(byteAt(text, i+1)), `"(-`)):
 			return true
 		case chars.IsDigit(c), c == '*':
 			digits++
@@ -98,4 +98,8 @@ func isProse(text string) bool {
 		}
 	}
 	return han >= 4 || digits >= 10 && digits < 14 && strings.Contains(text, " ")
+}
+
+func startsSmallCyrillic(text string) bool {
+	return byteAt(text, 0) == 0xD1 || byteAt(text, 0) == 0xD0 && byteAt(text, 1) >= 0xB0
 }

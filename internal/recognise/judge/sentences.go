@@ -4,8 +4,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/mcphook/mcphook/internal/doc"
 	"github.com/mcphook/mcphook/internal/recognise/lexicon"
-	"github.com/mcphook/mcphook/internal/recognise/read"
 	"github.com/mcphook/mcphook/internal/text/chars"
 )
 
@@ -13,12 +13,26 @@ import (
 // its value. So it makes only a weak claim.
 
 // links may stand between such a label and its value. A bare space is one too, but says less.
-var links = [...]string{" is: ", " is ", " was ", " on ", " - ", "是：", "是:", "为：", "为:", "是", "为", "叫", "于", "】"}
+var links = [...]string{" is: ", " is ", " was ", " on ", " - ", " es ", " est ", " ist ", " é ", " è ", "是：", "是:", "为：", "为:", "是", "为", "叫", "于", "】"}
+
+// linkSeconds has the second byte of each link, which rules out most places at once.
+var linkSeconds = func() (set chars.Set) {
+	for _, link := range links {
+		set[link[1]] = true
+	}
+	return set
+}()
 
 // sentences finds the values in "my name is Jane Roe", "CVV 314", 收货人张三 and 密码是Ab12cd34, within text[start:end].
 func (j *Judge) sentences(start, end int) {
 	text := j.text[start:end]
+	if strings.HasSuffix(text, " password") {
+		j.statedBefore(start, end)
+	}
 	for i := lexicon.NextLabelEnd(text, 0); i < len(text); i = lexicon.NextLabelEnd(text, i) {
+		if strings.HasSuffix(text[:i], " password") {
+			j.statedBefore(start, start+i)
+		}
 		rest, linked := afterLink(clip(text[i:], longestValue))
 		at := start + i + len(clip(text[i:], longestValue)) - len(rest)
 		// Most sentences are ruled out by what follows, which is cheaper to judge than the label.
@@ -29,10 +43,23 @@ func (j *Judge) sentences(start, end int) {
 	}
 }
 
+// statedBefore finds the value in "type Tr1cky-Otter as the password", whose label ends at end. It starts no earlier than floor.
+func (j *Judge) statedBefore(floor, end int) {
+	before := strings.TrimSuffix(j.text[max(floor, end-longestValue):end], " password")
+	for _, link := range [...]string{" as the", " as your", " for the", " is the", " is your"} {
+		if words, linked := strings.CutSuffix(before, link); linked {
+			value := strings.Trim(words[strings.LastIndexAny(words, " \n")+1:], "\"'`")
+			start := end - len(" password") - len(before) + strings.LastIndex(words, value)
+			at := surroundings{site: j.alone(j.label("password")).as(inSentence), owner: noRecord}
+			j.found(j.itemBefore(start), start, start+len(value), at.label, j.weigh(candidate{Claim: at.claim, value: value}, -1, at))
+		}
+	}
+}
+
 // afterLink returns s without the link or the space that starts it.
 func afterLink(s string) (rest string, linked bool) {
-	for _, link := range links {
-		if len(s) > len(link) && s[1] == link[1] && strings.HasPrefix(s, link) {
+	for i := 0; i < len(links) && linkSeconds[byteAt(s, 1)]; i++ {
+		if link := links[i]; len(s) > len(link) && s[1] == link[1] && strings.HasPrefix(s, link) {
 			return strings.TrimPrefix(s[len(link):], " "), true
 		}
 	}
@@ -59,15 +86,20 @@ func labelEnding(text string) string {
 
 // stated judges the value that starts rest, at offset at, by the words before it.
 func (j *Judge) stated(words string, at int, rest string, linked bool) {
-	term := lexicon.Parse(words)
-	claim := lexicon.Scope{}.Claim(term, 0)
+	claim := lexicon.Scope{}.Claim(lexicon.Parse(words))
 	wide := chars.IsWide(firstRune(rest))
-	// The detectors know phones and emails by the same words, and in English a role is followed by anything.
-	if claim.Strength < lexicon.Hinted || claim.Kind == phone || claim.Kind == mail || claim.Kind == name && !wide && (!linked || claim.Strength < lexicon.Implied) ||
-		claim.Kind == address && !linked {
+	switch claim.Kind {
+	case lexicon.None, phone, mail: // the detectors know these by the same words
 		return
+	case name: // in English, a role is followed by anything
+		if !wide && (!linked || lexicon.Parse(words).Kind() != name) {
+			return
+		}
+	case address:
+		if !linked {
+			return
+		}
 	}
-	claim = claim.AtMost(lexicon.Hinted)
 	var start, end int
 	switch {
 	case chars.IsQuote(rest[0]):
@@ -75,12 +107,24 @@ func (j *Judge) stated(words string, at int, rest string, linked bool) {
 	case claim.Kind == name && wide && maskLength(name, rest) == 0:
 		end = nameInSentence(rest)
 	default:
-		start, end = extent(rest, claim, read.Phrase)
+		start, end = extent(rest, claim, doc.Phrase)
 	}
 	if start < end {
-		veto := j.weigh(candidate{Claim: claim, value: rest[start:end], after: rest[end:], bare: !chars.IsQuote(rest[0])})
-		j.found(Finding{Start: at + start, End: at + end, Label: strings.TrimSpace(words), Claim: claim, Veto: veto})
+		claim.Firm, claim.Loose = false, true
+		site := j.alone(j.label(knownEnd(words))).as(inSentence)
+		c := candidate{Claim: claim, value: rest[start:end], after: rest[end:], bare: !chars.IsQuote(rest[0])}
+		j.found(j.itemBefore(at), at+start, at+end, site.label, j.weigh(c, -1, surroundings{site: site, owner: noRecord}))
 	}
+}
+
+// knownEnd returns the words that end a phrase and are its label.
+func knownEnd(words string) string {
+	if words = strings.TrimSpace(words); lexicon.Knows(words) {
+		return words
+	} else if chars.IsWide(lastRune(words)) {
+		return words[max(0, len(words)-4*lexicon.HanSize):]
+	}
+	return words[latinLabel(words, true):]
 }
 
 // nameInSentence returns the length of the Chinese name that starts s, if it is clear where it ends.
@@ -102,6 +146,18 @@ func nameInSentence(s string) int {
 	return 0
 }
 
+// mailboxes finds the names beside email addresses in text[start:end], as in the comment that credits an author.
+func (j *Judge) mailboxes(start, end int) {
+	for i := start; ; i++ {
+		n := strings.Index(j.text[i:end], " <")
+		if n < 0 {
+			return
+		}
+		i += n + 1
+		j.mailbox(start, i)
+	}
+}
+
 // mailbox finds the name in Jane Roe <jane@example.com>, whose bracket is at i. It starts no earlier than floor.
 func (j *Judge) mailbox(floor, i int) {
 	inside, _, _ := strings.Cut(clip(j.text[i+1:], longestName), ">")
@@ -117,10 +173,14 @@ func (j *Judge) mailbox(floor, i int) {
 		start, end = strings.LastIndexByte(inner, '"')+1, len(strings.TrimSuffix(inner, `\`))
 	}
 	// One word is as often a service's name, unless the address has it too.
+	if n := len(before) - len(local); start == end && len(local) > 2 && strings.HasSuffix(before, " "+local) { // bob <bob@example.com>
+		start = n
+	}
 	value := before[min(start, end):end]
-	if strings.Contains(value, " ") || chars.IsWide(firstRune(value)) || strings.Contains(strings.ToLower(local), strings.ToLower(value)) {
-		claim := lexicon.Claim{Kind: name, Strength: lexicon.Hinted}
-		j.found(Finding{Start: floor + start, End: floor + end, Label: "name", Claim: claim, Veto: j.weigh(candidate{Claim: claim, value: value})})
+	inAddress := value != "" && strings.Contains(strings.ToLower(local), strings.ToLower(value))
+	if inAddress || strings.Contains(value, " ") || chars.IsWide(firstRune(value)) {
+		at := surroundings{site: j.alone(j.label("sender")), owner: noRecord}
+		j.found(j.itemBefore(i), floor+start, floor+end, j.label("name"), j.weigh(candidate{Claim: lexicon.Claim{Kind: name}, value: value}, -1, at))
 	}
 }
 

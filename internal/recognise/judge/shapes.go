@@ -1,28 +1,30 @@
 package judge
 
 import (
-	"slices"
 	"strings"
 
+	"github.com/mcphook/mcphook/internal/doc"
+	"github.com/mcphook/mcphook/internal/finding"
 	"github.com/mcphook/mcphook/internal/recognise/detect"
 	"github.com/mcphook/mcphook/internal/recognise/lexicon"
 	"github.com/mcphook/mcphook/internal/recognise/names"
-	"github.com/mcphook/mcphook/internal/recognise/read"
 	"github.com/mcphook/mcphook/internal/text/chars"
 )
 
-// surroundings is what the value around a shape says about it.
-type surroundings struct {
-	label   string
-	term    lexicon.Term
-	claim   lexicon.Claim
-	amounts bool // its column holds amounts
-}
-
 // callsThing reports whether a value under a key is what a thing is called, in which a person's name is not that person's.
 // Under a key such as task or name it may as well be a sentence about people.
-func callsThing(term lexicon.Term, claim lexicon.Claim, value string) bool {
-	return term.IsTitle() || (term.NamesThing() || claim.Kind == lexicon.None && term.NamesPair()) && len(value) <= longestName && !strings.Contains(value, "，")
+func callsThing(s *sighting) bool {
+	term, isShort := s.under.term, len(s.around) <= longestName && !strings.Contains(s.around, "，")
+	if first, _, _ := strings.Cut(s.label, " "); lexicon.ListsPeople(first) { // Attendees from our company
+		return false
+	}
+	return term.IsTitle() || isShort && (term.NamesThing() || s.under.scored.OfThing && term == lexicon.Term{} || term.NamesPair() && !s.ofPerson)
+}
+
+// namesPerson reports whether item n is under a label such as "name" in a person's record.
+func (j *Judge) namesPerson(n int) bool {
+	at := j.contexts[n]
+	return at.claim.Kind == name && at.scoring != nil && at.isExpected
 }
 
 // chunkSize bounds the work between two looks at the context.
@@ -32,15 +34,17 @@ const chunkSize = 1 << 16
 func (j *Judge) searchStretch(start, end int) {
 	first := start
 	for _, value := range j.taken {
-		j.searchGap(start, min(value.start, end))
+		if value.start != start+1 || chars.IsAlnum(j.text[start]) { // or else a delimiter is all that is between
+			j.searchGap(start, min(value.start, end))
+		}
 		start = max(start, value.end)
 	}
 	j.searchGap(start, end)
 	j.searched = max(j.searched, start)
-	if j.format != read.YAML && j.format != read.Tabular {
+	if j.format != doc.YAML && j.format != doc.Tabular {
 		return
 	}
-	if j.format == read.Tabular && len(j.table.columns) == 1 {
+	if j.format == doc.Tabular && len(j.tables) > 0 && len(j.tables[0].columns) == 1 {
 		// Short lines read as a list, but may be those of one address.
 		j.inChunks(first, end, func(j *Judge, start, end int) { j.searchModel(start, end, Street) })
 	}
@@ -50,9 +54,9 @@ func (j *Judge) searchStretch(start, end int) {
 		for len(taken) > 0 && taken[0].start < item.Start {
 			taken = taken[1:]
 		}
-		if item.Role != read.Filler && item.Start >= j.proseEnd && item.Setting == read.Data && item.Ending <= read.Line &&
+		if item.Role != doc.Filler && item.Start >= j.proseEnd && item.Setting == doc.Data && item.Ending <= doc.Line &&
 			(len(taken) == 0 || taken[0].start != item.Start) {
-			j.proseEnd, j.amidProse = item.End, item.Ending == read.Line
+			j.proseEnd, j.amidProse = item.End, item.Ending == doc.Line
 			j.inChunks(item.Start, item.End, (*Judge).searchWords)
 		}
 	}
@@ -81,7 +85,7 @@ func (j *Judge) searchChunk(start, end int) {
 		return
 	}
 	j.searched = end
-	if shapes := j.Shapes &^ modelled; shapes != 0 {
+	if shapes := j.shapes &^ modelled; shapes != 0 {
 		var done int
 		j.spans, done = detect.ScanPart(j.spans[:0], j.text, start, end, shapes)
 		j.work += done - start
@@ -94,8 +98,10 @@ func (j *Judge) searchChunk(start, end int) {
 		}
 	}
 	j.searchModel(start, end, AnyName)
-	if j.format == read.Text {
+	if j.format == doc.Text {
 		j.searchWords(start, end)
+	} else if j.format == doc.Source && j.query.Labels {
+		j.mailboxes(start, end)
 	}
 }
 
@@ -110,7 +116,7 @@ func chunkEnd(text string, least, most int) int {
 }
 
 func (j *Judge) searchModel(start, end int, shape detect.Kind) {
-	switch text := j.text[start:end]; j.Shapes & shape {
+	switch text := j.text[start:end]; j.shapes & shape {
 	case 0:
 		return
 	case Street:
@@ -125,32 +131,54 @@ func (j *Judge) searchModel(start, end int, shape detect.Kind) {
 	}
 }
 
-func (j *Judge) weighShape(start, end int, shape detect.Kind) {
-	f := Finding{Start: start, End: end, Shape: shape}
-	if shape&j.Sure == 0 {
-		f.Veto = j.shapeVeto(f)
-		f.Label = j.sighting.label
-	}
-	j.found(f)
+func isCapitals(text string) bool {
+	return chars.IsUpper(text[0]) && !strings.ContainsAny(text, chars.Lower)
 }
 
-func (j *Judge) shapeVeto(f Finding) string {
+// weighShape reports text[start:end], which has the shape.
+func (j *Judge) weighShape(start, end int, shape detect.Kind) {
+	n := j.itemBefore(start)
+	f := &j.finding
+	f.Start, f.End, f.Item, f.Record, f.Label = start, end, n, j.recordOf(n), nil
+	f.Kind, f.Shape, f.Spared = 0, finding.Shapes(shape), false
+	f.Confidence, f.Reason = 95, "it has the shape"
+	if shape&modelled != 0 {
+		f.Confidence, f.Reason = finding.Likely, "it reads as one"
+	}
+	// One word, or capitals, that the model takes for a name is too often a product's to be followed through the reply.
+	if word := j.text[start:end]; shape == ProseName && (chars.Letters.All(word) && !j.Model.IsWellKnown(word) || isCapitals(word)) {
+		f.Confidence = 60
+	}
+	if f.Shape&j.query.Sure == 0 {
+		if veto := j.shapeVeto(n, start, end, shape); veto != "" {
+			f.Label, f.Spared, f.Confidence, f.Reason = j.sighting.under.reported, true, 0, veto
+		}
+	}
+	j.report(f)
+}
+
+// shapeVeto returns the name of the veto that spares text[start:end], or "". Item n is the last that starts at or before it.
+func (j *Judge) shapeVeto(n, start, end int, shape detect.Kind) string {
 	s := &j.sighting
-	*s = sighting{value: j.text[f.Start:f.End], before: j.text[:f.Start], after: j.text[f.End:], around: j.text, fragment: j.fragment, shape: f.Shape, inCode: j.format == read.Source}
-	s.surroundings = surroundings{label: j.Label, term: j.Term, claim: j.Claim}
+	*s = sighting{value: j.text[start:end], before: j.text[:start], after: j.text[end:], around: j.text, fragment: j.fragment, shape: shape, inCode: j.format == doc.Source}
+	owner, place := j.outer, j.holder // of the value that the shape is in
 	s.whole = s.before == "" && s.after == ""
-	s.amounts = s.whole && j.Label != "" && j.Column != nil && isBareNumber(s.value) && j.Column().Amounts()
 	// The innermost value around it is one of the last few that start before it.
-	n, _ := slices.BinarySearchFunc(j.items, f.Start+1, func(item read.Item, limit int) int { return item.Start - limit })
-	for i := n - 1; i >= max(0, n-4); i-- {
-		if item := &j.items[i]; item.End >= f.End && (item.Role == read.Value || item.Role == read.Cell) && (item.Ending <= read.Line || item.Start == f.Start) {
-			s.surroundings, s.whole, s.inCode = j.contexts[i], item.Start == f.Start && (item.End == f.End || item.Ending != read.Closed), s.inCode || item.Setting == read.Code
-			s.around = j.text[item.Start:item.End]
+	for i := n; i >= max(0, n-3); i-- {
+		if item := &j.items[i]; item.End >= end && item.Role <= doc.Cell && (item.Ending <= doc.Line || item.Start == start) {
+			s.whole, s.inCode = item.Start == start && (item.End == end || item.Ending != doc.Closed), s.inCode || item.Setting == doc.Code
+			owner, place, s.around = j, i, j.text[item.Start:item.End]
 			break
 		}
 	}
+	s.under = &unlabelled
+	if place != finding.Nowhere {
+		s.under, s.ofPerson = owner.contexts[place].label, shape == ProseName && owner.namesPerson(place)
+		s.amounts = s.whole && isBareNumber(s.value) && owner.inAmounts(place)
+	}
+	s.label = s.under.text
 	for i := range shapeVetoes {
-		if v := &shapeVetoes[i]; v.shapes&f.Shape != 0 && v.applies(s) {
+		if v := &shapeVetoes[i]; v.shapes&shape != 0 && v.applies(s) {
 			return v.name
 		}
 	}

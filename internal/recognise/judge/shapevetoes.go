@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -12,7 +13,10 @@ import (
 
 // A sighting is a value that has the shape of personal data.
 type sighting struct {
-	surroundings
+	under                *label // of the value that it is in
+	label                string // its text
+	ofPerson             bool   // that label mostly holds a person's name
+	amounts              bool   // that value's column holds amounts
 	value, before, after string
 	around               string // the labelled value that it is in, or else the whole text
 	shape                detect.Kind
@@ -28,6 +32,8 @@ type shapeVeto struct {
 	applies       func(*sighting) bool
 	spares, masks []string
 }
+
+var threadHeader = regexp.MustCompile(`^(?i:message-id|in-reply-to|references): *<`)
 
 var shapeVetoes = []shapeVeto{
 	{
@@ -55,13 +61,9 @@ var shapeVetoes = []shapeVeto{
 	},
 	{
 		name: "the ID of a message or an event", shapes: detect.Email,
-		applies: func(s *sighting) bool {
-			local, _, _ := strings.Cut(s.value, "@")
-			return len(local) >= 24 && censusOf(local).digits >= 6 && !strings.ContainsAny(local, ".+") || s.label != "" && lexicon.Parse(s.label).Is(lexicon.MessageID) ||
-				s.label == "UID" || strings.HasSuffix(s.before, "cid:")
-		},
-		spares: []string{"7kq2m9d0aa41c8e5b3h6t1v0zz@google.com", "Message-ID: <CAF1234@mail.example.com>", `<img src="cid:logo@example.com">`},
-		masks:  []string{"13812345678@qq.com"},
+		applies: isMessageID,
+		spares:  []string{"7kq2m9d0aa41c8e5b3h6t1v0zz@google.com", "Message-ID: <CAF1234@mail.example.com>", `<img src="cid:logo@example.com">`},
+		masks:   []string{"13812345678@qq.com"},
 	},
 	{
 		name: "the login in a link", shapes: detect.Email,
@@ -96,7 +98,7 @@ var shapeVetoes = []shapeVeto{
 	{
 		name: "in a drawing", shapes: detect.IP | detect.Phone | detect.Card,
 		applies: func(s *sighting) bool {
-			return s.label == "d" && !s.whole || s.label == "points" || s.label == "viewBox"
+			return (s.label == "d" && !s.whole || s.label == "points" || s.label == "viewBox") && isDrawing(s.around)
 		},
 		spares: []string{`<path d="M3.46,0,0,1,2.749-3.28.44.44,0,0"/>`},
 		masks:  []string{`<host ip="3.28.44.44"/>`},
@@ -139,13 +141,13 @@ var shapeVetoes = []shapeVeto{
 	},
 	{
 		name: "part of what a thing is called", shapes: ProseName,
-		applies: func(s *sighting) bool { return callsThing(s.term, s.claim, s.around) },
+		applies: callsThing,
 		spares:  []string{"product: The lamp by Nora Quill"},
 		masks:   []string{"note: The lamp is for Nora Quill"},
 	},
 	{
 		name: "a place", shapes: ProseName,
-		applies: func(s *sighting) bool { return lexicon.LookUp(s.value).Has(lexicon.Place) },
+		applies: isPlace,
 		spares:  []string{"We fly to Santa Clara"},
 		masks:   []string{"We fly with Nora Quill"},
 	},
@@ -155,6 +157,40 @@ var shapeVetoes = []shapeVeto{
 		spares:  []string{`const greeting = "Hello from Nora Quill";`},
 		masks:   []string{"Hello from Nora Quill"},
 	},
+}
+
+var drawingBytes = chars.NewSet(chars.Digits + " ,.-+\n\teEMmLlHhVvCcSsQqTtAaZz")
+
+// isDrawing reports whether a value starts as SVG's coordinates do: with numbers, and commands of one letter.
+func isDrawing(value string) bool {
+	value = clip(value, longestValue)
+	for i := 2; i < len(value); i++ {
+		if chars.Letters.All(value[i-2 : i+1]) {
+			return false
+		}
+	}
+	return drawingBytes.All(value) && strings.ContainsAny(value, ",.")
+}
+
+func isMessageID(s *sighting) bool {
+	local, domain, _ := strings.Cut(s.value, "@")
+	switch {
+	case len(local) >= 24 && censusOf(local).digits >= 6 && !strings.ContainsAny(local, ".+"), strings.Contains(domain, ".calendar."):
+		return true
+	case s.under.term.Is(lexicon.MessageID), s.label == "UID" && hasDigit(local), strings.HasSuffix(s.before, "cid:"):
+		return true
+	}
+	return strings.Contains(s.before[max(0, len(s.before)-longestName):], "<") && threadHeader.MatchString(lastLine(s.before))
+}
+
+// isPlace is true of Santa Clara, and of a foreign town in Chinese, which ends as 哈里斯堡 does.
+func isPlace(s *sighting) bool {
+	for _, ending := range [...]string{"堡", "维尔", "斯坦", "尼亚", "伯勒"} {
+		if strings.HasSuffix(s.value, ending) && len(s.value) > 3*lexicon.HanSize || strings.HasPrefix(s.after, ending) {
+			return true
+		}
+	}
+	return lexicon.LookUp(s.value).Has(lexicon.Place)
 }
 
 // showsInCode reports whether a name of one word is nearby in small letters too, or starts an identifier
@@ -189,6 +225,9 @@ func showsInCode(s *sighting) bool {
 func isSpeltAsProduct(value string) bool {
 	acronyms := strings.Contains(value, " ")
 	for word := range strings.FieldsSeq(value) {
+		if last := word[strings.LastIndexByte(word, '-')+1:]; len(last) > 1 && last != word && strings.ToUpper(last) == last && strings.ToUpper(word) != word {
+			return true
+		}
 		rest := word[min(len("Mac")+1, len(word)):]
 		if chars.IsLower(word[0]) && strings.Contains(word, "-") || chars.Letters.All(word) && chars.IsLower(byteAt(word, 1)) && strings.ContainsAny(rest, chars.Upper) {
 			return true
@@ -200,12 +239,12 @@ func isSpeltAsProduct(value string) bool {
 
 // isShouted reports whether the value is in capitals, as a word beside it is, so that its own say nothing.
 func isShouted(s *sighting) bool {
-	isCapitals := func(word string) bool {
+	isShout := func(word string) bool {
 		return len(word) > 1 && !strings.ContainsFunc(word, func(r rune) bool { return !chars.IsUpper(r) })
 	}
 	before, after := strings.TrimRight(lastLine(s.before), " -|"), strings.TrimLeft(clip(s.after, longestName), " -|")
 	return !strings.ContainsFunc(s.value, unicode.IsLower) && chars.IsUpper(s.value[0]) &&
-		(isCapitals(before[chars.Letters.SkipBack(before, len(before)):]) || isCapitals(after[:chars.Letters.Skip(after, 0)]))
+		(isShout(before[chars.Letters.SkipBack(before, len(before)):]) || isShout(after[:chars.Letters.Skip(after, 0)]))
 }
 
 // lastLine returns the end of the last line of text.

@@ -2,88 +2,114 @@ package judge
 
 import (
 	"strings"
-	"unicode/utf8"
 
+	"github.com/mcphook/mcphook/internal/doc"
 	"github.com/mcphook/mcphook/internal/recognise/lexicon"
-	"github.com/mcphook/mcphook/internal/recognise/read"
 	"github.com/mcphook/mcphook/internal/text/chars"
 )
 
-// value judges a value under label l.
-func (j *Judge) value(item *read.Item, l label, claim lexicon.Claim) {
-	switch {
-	case !j.Labels:
-		return
-	case claim.Strength == lexicon.Faint, item.Setting == read.Code && belongsToProgram(l, claim, j.text[item.Start:item.End], item.Quoting):
-		claim = lexicon.Claim{}
-	case item.Setting == read.Mention:
-		claim = claim.AtMost(lexicon.Hinted)
-	case item.Setting == read.Code && item.Ending != read.Closed && claim.Kind != lexicon.Phone:
-		claim = claim.AtMost(lexicon.Possible)
-	case item.Setting == read.Code, item.Ending == read.Phrase:
-		claim = claim.AtMost(lexicon.Implied)
+// value judges item n, a value or a cell.
+func (j *Judge) value(n int, at surroundings) {
+	item := &j.items[n]
+	if (at.possible|1<<at.claim.Kind|1<<name)&j.query.Kinds == 0 {
+		at.site = at.as(unclaimed)
 	}
-	if item.Ending == read.Closed {
-		j.closed(item, l, claim)
-	} else if !j.openEnded(item, l, claim) && l.wanted {
-		rest := j.rest(item.Start, item.End)
-		end := item.Start + anyValue(rest, item.Ending)
+	if item.Setting != doc.Data && item.Role != doc.Cell && at.manner == inData {
+		switch {
+		case at.claim.Kind == lexicon.None, isConstant(at.site, j.text[item.Start:item.End], item):
+			at.site = at.as(unclaimed)
+		case item.Setting == doc.Code:
+			at.site = at.as(inCode)
+		default:
+			at.site = at.as(inSentence)
+		}
+	}
+	if item.Ending == doc.Closed {
+		j.closed(n, at)
+	} else if !j.openEnded(n, item, at, at.label, true) && at.wanted {
+		end := item.Start + anyValue(j.rest(item.Start, item.End), item.Ending)
 		j.examine(item.Start, end)
-		j.found(j.finding(item.Start, end, l))
+		start, end := j.unpadded(item.Start, end)
+		j.found(n, start, end, at.label, wantedLabel)
 	}
 }
 
-// belongsToProgram reports whether a value in code is the program's own: a word that only may be a name,
-// such as the translation under permissions_owner, or the number of a constant such as SO_COOKIE.
-func belongsToProgram(l label, claim lexicon.Claim, value string, quoting read.Quoting) bool {
-	switch claim.Kind {
-	case name:
-		isOneWord := !strings.ContainsAny(clip(value, longestName), " *")
-		return lexicon.Surname(value) == 0 && (claim.Strength == lexicon.Possible || claim.Strength == lexicon.Hinted && isOneWord && strings.Contains(l.text, "_"))
-	case secret:
-		isSmall := quoting == read.Numeral && len(value) <= 4 || strings.HasPrefix(value, "0x") && chars.Hex.Skip(value, 2) <= len("0xffff")
-		isErrorCode := quoting == read.Numeral && strings.HasPrefix(value, "-")
-		return isErrorCode || isSmall && claim.Strength < lexicon.Explicit && chars.IsUpper(byteAt(l.text, 0))
+// isConstant reports whether a value in code is a number of the program's own, as that of SO_COOKIE is.
+func isConstant(at *site, value string, item *doc.Item) bool {
+	if at.claim.Kind != secret || item.Setting != doc.Code {
+		return false
 	}
-	return false
+	isNumeral := item.Quoting == doc.Numeral
+	isFlag := strings.HasPrefix(value, "0x") && chars.Hex.Skip(value, 2) <= len("0xffff") // nobody writes a PIN so
+	isExplicit := at.claim.Firm && !at.claim.Loose
+	isSmall := isNumeral && len(value) <= 4 && !isExplicit
+	return isNumeral && value[0] == '-' || (isFlag || isSmall) && chars.IsUpper(byteAt(at.text, 0))
 }
 
-// closed judges a value whose end the syntax gives.
-func (j *Judge) closed(item *read.Item, l label, claim lexicon.Claim) {
-	if claim.Kind == lexicon.None && !l.wanted {
+// closed judges item n, whose end the syntax gives.
+func (j *Judge) closed(n int, at surroundings) {
+	item, v := &j.items[n], nothing
+	switch {
+	case !j.isWorthWeighing(item, at.site):
+	case at.claim.Firm && isPlain(at.claim.Kind, j.batch.Value(item)):
+		v = labelled(at.claim.Kind)
+	default:
+		bare := item.Quoting == doc.YAMLPlain || item.Quoting == doc.YAMLFlow
+		v = j.weigh(candidate{Claim: at.claim, value: j.batch.Value(item), bare: bare, inCode: item.Setting == doc.Code}, n, at)
+	}
+	j.contexts[n].isThing = v.kind == lexicon.None && v.reason != ""
+	if !v.stands() && at.wanted {
+		v = wantedLabel
+	} else if !v.stands() && v.kind == lexicon.None {
 		return
 	}
-	f := j.finding(item.Start, item.End, l)
-	if claim.Kind != lexicon.None && f.Start < f.End {
-		bare := item.Quoting == read.YAMLPlain || item.Quoting == read.YAMLFlow
-		f.Claim, f.Veto = claim, j.weigh(candidate{Claim: claim, label: l.text, value: j.text[f.Start:f.End], bare: bare, inCode: item.Setting == read.Code})
+	if j.format == doc.JSON {
+		j.found(n, item.Start, item.End, at.label, v)
+		return
 	}
-	if f.Veto != "" && l.wanted {
-		f.Claim, f.Veto = lexicon.Claim{}, ""
-	}
+	start, end := j.unpadded(item.Start, item.End)
 	// A value whose quote is never closed may be the first line of a shape, such as a private key.
-	isCutOff := (item.Quoting == read.Double || item.Quoting == read.Single) && !chars.IsQuote(byteAt(j.text, item.End))
-	if taken := j.found(f); taken && !isCutOff {
-		j.taken = append(j.taken, stretch{f.Start, f.End})
-	} else if f.Veto != "" && claim.Kind == lexicon.Name && item.Role != read.Cell && item.Setting == read.Data {
-		j.leadingNames(f.Start, f.End, l, claim)
+	isCutOff := (item.Quoting == doc.Double || item.Quoting == doc.Single) && !chars.IsQuote(byteAt(j.text, item.End))
+	if taken := j.found(n, start, end, at.label, v); taken && !isCutOff {
+		j.taken = append(j.taken, stretch{start, end})
+	} else if !v.stands() && v.kind == name && item.Role != doc.Cell && item.Setting == doc.Data {
+		j.leadingNames(start, end, at.site, at.label)
 	}
 }
 
-// leadingNames finds the names that start a value which, as has been explained, is none as a whole.
-func (j *Judge) leadingNames(start, end int, l label, claim lexicon.Claim) {
-	explain := j.Explain
-	j.Explain = false
-	j.openEnded(&read.Item{Start: start, End: end, Ending: read.Line}, l, claim)
-	j.Explain = explain
+// isWorthWeighing is false of most values: those whose site has no prospects, unless they could be a full name.
+func (j *Judge) isWorthWeighing(item *doc.Item, at *site) bool {
+	const longestEscapedName = 6 * longestName
+	switch {
+	case item.Quoting == doc.JSONLiteral, at.manner == unclaimed:
+		return false
+	case at.claim.Kind != lexicon.None:
+		return true
+	case item.End-item.Start > longestEscapedName:
+		return false
+	}
+	return at.possible != 0 || j.Model != nil && !at.scored.OfThing && mayBeFullName(j.batch.Value(item))
 }
 
-// finding returns text[start:end] under l, without the blanks at its edges.
-func (j *Judge) finding(start, end int, l label) Finding {
+// leadingNames finds the names that start a value which is none as a whole, and reports them under l.
+func (j *Judge) leadingNames(start, end int, at *site, l *label) {
+	item := doc.Item{Start: start, End: end, Ending: doc.Line}
+	j.openEnded(j.itemBefore(start), &item, surroundings{site: at, owner: noRecord}, l, false)
+}
+
+// leadsValue reports whether a part of a value is worth weighing as a name. Where no person is
+// expected, one word is not: most titles start with a capital, as "Österr. Bundesliga" does.
+func leadsValue(at *site, part string, isWhole bool) bool {
+	isPersons := at.claim.Firm || at.scoring != nil && at.isExpected
+	return !isWhole && (isPersons || mayBeFullName(part))
+}
+
+// unpadded returns start and end without the spaces at the edges of the text between them.
+func (j *Judge) unpadded(start, end int) (int, int) {
 	for start < end && j.text[start] == ' ' {
 		start++
 	}
-	return Finding{Start: start, End: start + len(trimRight(j.text[start:end])), Label: l.text}
+	return start, start + len(trimRight(j.text[start:end]))
 }
 
 // examine notes that text[start:end] has been read as an open-ended value.
@@ -101,30 +127,32 @@ func (j *Judge) rest(start, end int) string {
 }
 
 // openEnded finds and judges the value that starts an item, and any that are listed after it. It reports whether one stood.
-func (j *Judge) openEnded(item *read.Item, l label, claim lexicon.Claim) (stood bool) {
+func (j *Judge) openEnded(n int, item *doc.Item, at surroundings, l *label, reportsSpared bool) (stood bool) {
+	claim := at.claim
+	claim.Loose = claim.Loose || item.Ending == doc.Phrase
+	claim.Firm = claim.Firm && (item.Setting != doc.Code || claim.Kind == phone) // with no quotes, it is mostly a variable
 	for i := item.Start; claim.Kind != lexicon.None && i < item.End; {
 		rest := j.rest(i, item.End)
-		start, end := extent(rest, claim, item.Ending)
+		start, end := quickExtent(rest, claim, item.Ending)
 		j.examine(i, i+end)
-		if start >= end {
+		if start >= end || !reportsSpared && !leadsValue(at.site, rest[start:end], end == item.End-item.Start) {
 			break
 		}
-		f := Finding{Start: i + start, End: i + end, Label: l.text, Claim: claim}
-		f.Veto = j.weigh(candidate{Claim: claim, label: l.text, value: rest[start:end], after: rest[end:], bare: true, inCode: item.Setting == read.Code})
+		v := j.weigh(candidate{Claim: claim, value: rest[start:end], after: rest[end:], bare: true, inCode: item.Setting == doc.Code}, -1, at)
+		taken := (v.stands() || reportsSpared && !l.wanted) && j.found(n, i+start, i+end, l, v)
 		// A shape may reach further than the label's kind would, unless the next pair follows at once.
-		if (f.Veto == "" || !l.wanted) && j.found(f) && start == 0 && startsPair(rest[end:]) {
-			j.taken = append(j.taken, stretch{f.Start, f.End})
+		if taken && start == 0 && startsPair(rest[end:]) {
+			j.taken = append(j.taken, stretch{i, i + end})
+			return true
 		}
 		gap := listGap(rest[end:], claim.Kind)
-		stood = stood || f.Veto == ""
-		if gap == 0 || f.Veto != "" {
+		stood = stood || v.stands()
+		if gap == 0 || !v.stands() {
 			break
 		}
 		i += end + gap
-		if claim.Kind == lexicon.Name && rest[end] >= utf8.RuneSelf {
-			claim = claim.AtMost(lexicon.Hinted)
-		} else if claim.Kind == lexicon.Name {
-			claim = claim.AtMost(lexicon.Possible) // a comma may as well start a title or a company
+		if claim.Kind == name { // a comma may as well start a title or a company
+			at.site, claim.Firm = at.as(inSentence), false
 		}
 	}
 	return stood

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/mcphook/mcphook/internal/doc"
 	"github.com/mcphook/mcphook/internal/recognise/lexicon"
-	"github.com/mcphook/mcphook/internal/recognise/read"
 	"github.com/mcphook/mcphook/internal/text/chars"
 )
 
@@ -38,16 +38,16 @@ func wideName(s string) int {
 }
 
 // latinName returns the length of the name that starts s: its capitalised words or, in lower-case text, up to three.
-func latinName(s string, ending read.Ending) int {
+func latinName(s string, ending doc.Ending) int {
 	capitals, most := !unicode.IsLower(firstRune(s)), 6
 	switch {
-	case !capitals && ending >= read.Word:
+	case !capitals && ending >= doc.Word:
 		most = 1
 	case !capitals:
 		most = 3
 	}
 	end := 0
-	for i, words := 0, 0; words < most; i, words = i+1, words+1 {
+	for i, words := 0, 0; words < most; i, words = i+spaceLength(s[i:]), words+1 {
 		word := s[i:][:run(s[i:], isNamePart)]
 		bare := strings.TrimRight(word, ".'-")
 		lower := unicode.IsLower(firstRune(word))
@@ -60,7 +60,7 @@ func latinName(s string, ending read.Ending) int {
 			break
 		}
 		i += len(word)
-		if words == 0 && ending == read.Line && byteAt(s, i) == ',' {
+		if words == 0 && ending == doc.Line && byteAt(s, i) == ',' {
 			i++ // Smith, John
 		}
 		if !nameGoesOn(word, s[i:]) {
@@ -70,11 +70,19 @@ func latinName(s string, ending read.Ending) int {
 	return end
 }
 
+// spaceLength returns the length of the space that starts s, or 0. Text from a web page or a spreadsheet often has no-break ones.
+func spaceLength(s string) int {
+	if r := firstRune(s); unicode.Is(unicode.Zs, r) {
+		return len(string(r))
+	}
+	return 0
+}
+
 func isNamePart(r rune) bool { return isLatin(r) || unicode.IsMark(r) || chars.OneOf(r, "'’@/") }
 
 // nameGoesOn reports whether rest may hold more of a name after word. A full stop ends it, unless it ends an initial or a title.
 func nameGoesOn(word, rest string) bool {
-	rest, spaced := strings.CutPrefix(rest, " ")
+	rest, spaced := rest[spaceLength(rest):], spaceLength(rest) > 0
 	if bare, stopped := strings.CutSuffix(word, "."); spaced && stopped {
 		return (len(bare) <= 2 || bare == "Mrs" || bare == "Prof") && !lexicon.LookUp(rest[:run(rest, unicode.IsLetter)]).Has(lexicon.Prose)
 	}
@@ -107,14 +115,14 @@ func wideAddress(s string) int {
 }
 
 // latinAddress returns the length of the address that starts s. It ends where prose starts.
-func latinAddress(s string, ending read.Ending) int {
+func latinAddress(s string, ending doc.Ending) int {
 	end := 0
 	for i := 0; i < len(s); i = end + run(s[end:], chars.IsBlank) {
 		word := s[i:][:run(s[i:], func(r rune) bool { return !chars.IsBlank(r) })]
 		last := byteAt(s, end-1)
 		// In a form, only punctuation can come before prose.
 		prose := lexicon.LookUp(strings.TrimRight(word, ",.!?")).Has(lexicon.Prose) &&
-			(last == '.' || chars.IsLower(word[0]) && (i == 0 || ending != read.Line || last == ','))
+			(last == '.' || chars.IsLower(word[0]) && (i == 0 || ending != doc.Line || last == ','))
 		previous, stopped := strings.CutSuffix(s[strings.LastIndexByte(s[:end], ' ')+1:end], ".")
 		newSentence := stopped && len(previous) > 4 && chars.IsUpper(word[0]) // a shorter word is an abbreviation
 		if prose || newSentence || strings.Contains(word, "@") || last == '!' || last == '?' {
@@ -123,16 +131,22 @@ func latinAddress(s string, ending read.Ending) int {
 		end = i + len(word)
 	}
 	words := strings.TrimRight(s[:end], ",.!?-(' ")
-	if !hasDigit(words) && (words == strings.ToLower(words) || ending != read.Line && end < len(s)) {
+	if !hasDigit(words) && (words == strings.ToLower(words) || ending != doc.Line && end < len(s)) {
 		return 0
 	}
 	return len(words)
 }
 
 // secretLength returns the length of the password or token that starts s.
-func secretLength(s string, ending read.Ending) int {
+func secretLength(s string, ending doc.Ending) int {
 	if strings.HasPrefix(s, "{{") || strings.HasPrefix(s, "${{") || strings.HasPrefix(s, "<") && strings.Contains(clip(s, longestName), ">") {
 		return len(clip(s, max(strings.IndexByte(clip(s, longestName), '>')+1, 4))) // enough to be known as a placeholder
+	}
+	if strings.HasPrefix(s, "<input ") {
+		return 0
+	}
+	if inside, _, closed := strings.Cut(clip(s, longestValue), "}"); closed && s[0] == '{' && strings.Contains(inside, ";") { // as ODBC quotes one
+		return len(inside) + len("}")
 	}
 	end := tokenLength(s, ending)
 	first := s[:end]
@@ -144,7 +158,7 @@ func secretLength(s string, ending read.Ending) int {
 	case byteAt(s, end) != ' ':
 	case lexicon.LookUp(first).Has(lexicon.Prose):
 		return 0
-	case ending != read.Query && ending != read.Word && run(first, unicode.IsLetter) == len(first) && !lexicon.LookUp(first).Has(lexicon.Placeholder):
+	case ending != doc.Query && ending != doc.Word && run(first, unicode.IsLetter) == len(first) && !lexicon.LookUp(first).Has(lexicon.Placeholder):
 		// A passphrase, or else a message, takes the words after it.
 		words := clip(s[end:], longestValue)
 		words = words[:nextLabel(words)]
@@ -154,7 +168,7 @@ func secretLength(s string, ending read.Ending) int {
 }
 
 // tokenLength returns the length of the run of characters that starts s, without the punctuation that closes it.
-func tokenLength(s string, ending read.Ending) int {
+func tokenLength(s string, ending doc.Ending) int {
 	wide, end := chars.IsWide(firstRune(s)), len(s)
 	for i, r := range s {
 		if !chars.IsAlnum(r) && (chars.IsWide(r) && !wide || endsToken(r, s[i:], ending)) {
@@ -162,7 +176,7 @@ func tokenLength(s string, ending read.Ending) int {
 			break
 		}
 	}
-	if ending == read.Line && end == len(s) && !strings.HasSuffix(s, ",") && !strings.HasSuffix(s, ";") {
+	if ending == doc.Line && end == len(s) && !strings.HasSuffix(s, ",") && !strings.HasSuffix(s, ";") {
 		return end
 	}
 	text := strings.TrimRight(s[:end], ",;.")
@@ -173,13 +187,13 @@ func tokenLength(s string, ending read.Ending) int {
 }
 
 // endsToken reports whether r, which starts s, is the text's own rather than part of a secret.
-func endsToken(r rune, s string, ending read.Ending) bool {
+func endsToken(r rune, s string, ending doc.Ending) bool {
 	next := byteAt(s, 1)
 	switch r {
 	case '，', '；', '。', '、', '（', '）', '”':
 		return true
 	case ')':
-		return ending == read.Query && next == ']' // a Markdown badge
+		return ending == doc.Query && next == ']' // a Markdown badge
 	case '\\':
 		return next == 'n' || chars.IsQuote(next)
 	case '<':
@@ -187,7 +201,7 @@ func endsToken(r rune, s string, ending read.Ending) bool {
 	case '"', '\'', '`':
 		return !chars.IsAlnum(next)
 	case '&', ';', ',':
-		return r == '&' && ending == read.Query || byteAt(s, 1+run(clip(s[1:], 32), isLatin)) == '='
+		return r == '&' && ending == doc.Query || byteAt(s, 1+run(clip(s[1:], 32), isLatin)) == '='
 	}
 	return unicode.IsSpace(r) && r != '\u00a0'
 }

@@ -1,35 +1,32 @@
 package lexicon
 
 import (
-	"slices"
 	"strings"
 	"testing"
 )
 
-func TestEveryScopeHasThemAll(t *testing.T) {
-	for word := range strings.FieldsSeq(wordsFile) {
-		for _, key := range []string{word, "user_" + word, "page_" + word, "zzz_" + word, "0"} {
-			term := Parse(key)
-			for _, scope := range EveryScope() {
-				for siblings := range EverySiblings {
-					if inside := scope.Enter(term, scope.Claim(term, siblings)); !slices.Contains(EveryScope(), inside) {
-						t.Fatalf("%q leads from %+v to %+v, which EveryScope lacks", key, scope, inside)
-					}
-				}
-			}
+func TestTheWordFilesAreWellFormed(t *testing.T) {
+	for entry := range Entries {
+		if len(entry) > longestEntry || entry != strings.ToLower(entry) || LookUp(entry) == 0 {
+			t.Errorf("%s can never match", entry)
 		}
 	}
 }
 
-func TestTheWordsFileIsWellFormed(t *testing.T) {
-	for line := range strings.Lines(wordsFile) {
-		for entry := range strings.FieldsSeq(line) {
-			switch {
-			case line[0] == '#':
-			case entry[0] == '[' && !slices.Contains(strings.Fields(sectionNames), strings.Trim(entry, "[]")):
-				t.Errorf("there is no section %s", entry)
-			case len(strings.Map(dropSeparator, entry)) > longestEntry, entry != strings.ToLower(entry):
-				t.Errorf("%s can never match", entry)
+func TestKeysInOtherLanguages(t *testing.T) {
+	for kind, keys := range map[Kind]string{
+		Name:      "nomNaissance nom_du_patient NombreDelTitular nome_mae ИмяКлиента nama_penerima Kundenname 수령인명 name_of_patient",
+		Phone:     "TelefonoCliente numero_de_telephone notfalltelefon telefone_celular НомерТелефона nomor_telepon 携帯電話番号",
+		Birthdate: "dateNaissance date_de_naissance FechaDeNacimiento data_di_nascita Geburtsdatum tanggal_lahir",
+		Address:   "adresse_livraison Direccion endereço_entrega Lieferadresse alamat_pengiriman straatnaam",
+		Email:     "adresse_email correo_cliente",
+		ID:        "cpf_titular numero_de_documento codiceFiscale",
+		None: `nomCommune nombre_archivo nome_do_arquivo lugar_nacimiento lieuNaissance tipo_documento endereco_cidade
+			adresse_ip fecha_pedido numero_cliente Firmenname nama_barang`,
+	} {
+		for key := range strings.FieldsSeq(keys) {
+			if got := Parse(key).Kind(); got != kind {
+				t.Errorf("%s is kind %d, want %d", key, got, kind)
 			}
 		}
 	}

@@ -2,9 +2,6 @@ package lexicon
 
 import (
 	"math/bits"
-	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/mcphook/mcphook/internal/text/chars"
 )
@@ -20,34 +17,35 @@ func Parse(key string) Term {
 	if key != "" && chars.Decimal.All(key) {
 		return Term{head: wrapper | form} // an index or an id, in an object that serves as a list
 	}
-	if strings.LastIndexByte(key, '@') > 0 {
-		return Term{} // a package and its version, or a mailbox
-	}
-	var w words
-	w.split(key)
-	head, end := w.phrase(w.n)
-	if head == 0 {
+	var k Key
+	k.Split(key)
+	return termOf(k.Phrases())
+}
+
+// termOf returns the meaning of a key's phrases, of which the head is first.
+func termOf(phrases []Phrase) Term {
+	if len(phrases) == 0 || phrases[0].Traits == 0 {
 		return Term{}
 	}
+	t, rest := Term{head: phrases[0].Traits}, phrases[1:]
 	// phone_number and customer_info are named by the word before the last.
-	for last, at := head, end; last.Has(form|which|wrapper|AddressPart|namePart) && !last.Has(kinds) && at > 0; {
-		before, start := w.phrase(at)
-		if describes(last, before) {
-			head, end = before|last&AddressPart, start
+	for i, before := range rest {
+		last := phrases[i].Traits
+		if !last.Has(form|which|wrapper|AddressPart|namePart) || last.Has(kinds) {
 			break
 		}
-		last, at = before, start
+		if describes(last, before.Traits) {
+			t.head, rest = before.Traits|last&AddressPart, rest[i+1:]
+			break
+		}
 	}
-	t := Term{head: head}
-	for end > 0 {
-		var before Traits
-		before, end = w.phrase(end)
-		if !before.Has(which) {
-			t.qualifier |= before | unknown
+	for _, before := range rest {
+		if !before.Traits.Has(which) {
+			t.qualifier |= before.Traits | unknown
 			break
 		}
-		if head.Has(tentative) {
-			t.qualifier |= before & position
+		if t.head.Has(tentative) {
+			t.qualifier |= before.Traits & position
 		}
 	}
 	return t
@@ -63,6 +61,12 @@ func describes(last, before Traits) bool {
 	}
 	return last.Has(AddressPart) && before.Has(address) || last.Has(namePart) && before.Has(anyName)
 }
+
+// Head returns the traits of the phrase that says what the key means.
+func (t Term) Head() Traits { return t.head }
+
+// Qualifier returns the traits of the phrase that says whose or which it is.
+func (t Term) Qualifier() Traits { return t.qualifier }
 
 // Is reports whether the key's last phrase has any of the traits.
 func (t Term) Is(some Traits) bool { return t.head.Has(some) }
@@ -92,6 +96,7 @@ func (t Term) Kind() Kind {
 	switch {
 	case t.qualifier.Has(switched),
 		t.head.Has(address) && t.qualifier.Has(machine),
+		t.head.Has(location | device),
 		t.head.Has(secret) && t.head.Has(tentative) && t.qualifier.Has(position):
 		return None
 	case t.head.Has(kinds):
@@ -102,91 +107,27 @@ func (t Term) Kind() Kind {
 	return None
 }
 
-// words is the end of a key, in lower case and without separators or digits.
-type words struct {
-	text   [64]byte
-	n      int
-	starts uint64 // bit i is set if a word starts at text[i]
+// IsPerson reports whether the key is a word for someone, such as customer.
+func (t Term) IsPerson() bool { return t.head.Has(person) }
+
+// IsTentative reports whether the key often means something else than its kind, as card and token do.
+func (t Term) IsTentative() bool { return t.head.Has(tentative) }
+
+// IsType reports whether the key's value says what its record is. That of owner_type does not.
+func (t Term) IsType() bool { return t.head.Has(typed) && !t.qualifier.Has(thing|person) }
+
+// IsWrapper reports whether the key adds nothing to the one above it, as data does.
+func (t Term) IsWrapper() bool {
+	return t.head.Has(wrapper|holdsPair) && !t.head.Has(kinds|names|person|delivery|thing) && t.qualifier == 0
 }
 
-func (w *words) split(key string) {
-	if i := remark(key); i > 0 {
-		key = key[:i]
-	}
-	key = key[max(0, len(key)-len(w.text)):]
-	fresh := true
-	for i := 0; i < len(key); {
-		c := key[i]
-		if c >= utf8.RuneSelf {
-			r, size := utf8.DecodeRuneInString(key[i:])
-			fresh = r >= '⺀' || !unicode.IsLetter(r)
-			if unicode.IsLetter(r) {
-				w.mark(fresh) // Chinese has no spaces, so any character may start a word
-				w.n += copy(w.text[w.n:], key[i:i+size])
-				if lower := unicode.ToLower(r); size == 2 && utf8.RuneLen(lower) == size {
-					utf8.EncodeRune(w.text[w.n-size:], lower)
-				}
-			}
-			i += size
-			continue
-		}
-		if chars.IsLetter(c) {
-			w.mark(fresh || chars.IsUpper(c) && (chars.IsLower(key[i-1]) || i+1 < len(key) && chars.IsLower(key[i+1])))
-			w.text[w.n] = c | 0x20
-			w.n++
-		}
-		fresh = !chars.IsLetter(c)
-		i++
-	}
-}
+// MayStoreSecrets reports whether the key is one that holds the data of a Kubernetes Secret.
+func (t Term) MayStoreSecrets() bool { return t.head.Has(secretStore) && t.Kind() == None }
 
-// remark returns where the brackets of a key such as "Phone (home)" open, or -1.
-func remark(key string) int {
-	if strings.HasSuffix(key, ")") || strings.HasSuffix(key, "）") {
-		return strings.LastIndexAny(key, "(（")
-	}
-	return -1
-}
+// IsOwn reports whether the key is about its record itself, as phone and contact_phone are, and owner_phone is not.
+func (t Term) IsOwn() bool { return t.qualifier == 0 || t.qualifier.Has(self) }
 
-func (w *words) mark(start bool) {
-	if start {
-		w.starts |= 1 << w.n
-	}
-}
-
-// phrase returns the traits and the start of the longest known phrase that ends at end.
-// The traits are zero if there is none.
-func (w *words) phrase(end int) (Traits, int) {
-	word := -1
-	for i := max(0, end-longestEntry); i < end; i++ {
-		if w.starts>>i&1 != 0 {
-			if t := w.singular(i, end); t != 0 {
-				return t, i
-			}
-			word = i
-		}
-	}
-	// A word may be two run together. Both must be known, which homephone's are and microphone's are not.
-	known := load().traits
-	for i := word + 2; word >= 0 && i <= end-2; i++ {
-		if known[string(w.text[word:i])].Has(KeyWord) {
-			if t := w.singular(i, end); t.Has(kinds | names | form | wrapper | AddressPart) {
-				return t, i
-			}
-		}
-	}
-	return 0, 0
-}
-
-// singular returns the traits of text[start:end], which may be a plural.
-func (w *words) singular(start, end int) Traits {
-	known, word := load().traits, w.text[start:end]
-	t := known[string(word)] & KeyWord
-	if n := len(word); t == 0 && n > 3 && word[n-1] == 's' {
-		t = known[string(word[:n-1])] & KeyWord
-		if t == 0 && string(word[n-3:]) == "ses" {
-			t = known[string(word[:n-2])] & KeyWord
-		}
-	}
-	return t
+// IsFullName is true of full_name and customer_name, and false of name and user_name.
+func (t Term) IsFullName() bool {
+	return !t.IsTentative() && !t.IsTitle() && (t.Kind() == Name || t.head.Has(likelyName))
 }

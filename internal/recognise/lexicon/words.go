@@ -1,25 +1,31 @@
 // Package lexicon says what a key or a label claims about its value: that it is a phone number,
 // a person's name or other personal data, and how firmly. The words are in words.txt.
 //
-// [Parse] a key, and ask the enclosing [Scope] for its [Claim].
+// [Parse] a key, and ask the enclosing [Scope] for its [Claim]. To package scorer, the sections are facts about a word.
 package lexicon
 
 import (
 	_ "embed"
+	"slices"
 	"strings"
 	"sync"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/mcphook/mcphook/internal/text/chars"
 )
 
-//go:embed words.txt
-var wordsFile string
+var (
+	//go:embed words.txt
+	wordsFile string
+	//go:embed translations.txt
+	translationsFile string
+)
 
 // Traits is a set of the sections of words.txt, which explains each.
 type Traits uint64
 
-// The traits, in the order of sectionNames. The first ten are in the order of the Kinds.
+// The traits, in the order of sectionNames. The first twelve are in the order of the Kinds.
 const (
 	phone Traits = 1 << iota
 	email
@@ -31,6 +37,8 @@ const (
 	birthdate
 	handle
 	plate
+	location
+	device
 	loose
 	tentative
 	anyName
@@ -55,8 +63,6 @@ const (
 	namePart
 	secretPart
 	secretStore
-	identifier
-	container
 	MessageID
 	wrapper
 	typed
@@ -65,6 +71,8 @@ const (
 	NamesColumns
 	HoldsRows
 	other
+	leads
+	link
 	Placeholder
 	Prose
 	DataType
@@ -73,6 +81,7 @@ const (
 	AmbiguousName
 	Place
 	Organisation
+	Institution
 	Directory
 	Extension
 	Particle
@@ -87,16 +96,26 @@ const (
 	KeyWord = Placeholder - 1
 )
 
-const sectionNames = `phone email address name id bank secret birthdate handle plate loose tentative any-name likely-name
+const sectionNames = `phone email address name id bank secret birthdate handle plate location device loose tentative any-name likely-name
 	person party delivery personal self impersonal goods thing title which form machine position switch address-part address-line locality name-part
-	secret-part secret-store identifier container message-id wrapper type names-pair holds-pair names-columns holds-rows other
-	placeholder prose data-type boast ordinary ambiguous-name place organisation directory extension particle short-surname plain-surname surname`
+	secret-part secret-store message-id wrapper type names-pair holds-pair names-columns holds-rows other leads link
+	placeholder prose data-type boast ordinary ambiguous-name place organisation institution directory extension particle short-surname plain-surname surname`
 
 // Has reports whether t has any of some.
 func (t Traits) Has(some Traits) bool { return t&some != 0 }
 
+// Sections returns the names of the traits.
+func (t Traits) Sections() (names []string) {
+	for i, name := range strings.Fields(sectionNames) {
+		if t>>i&1 != 0 {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 // longestEntry bounds the bytes of an entry, and so the look-ups for one key.
-const longestEntry = 27
+const longestEntry = 48
 
 type dictionary struct {
 	traits map[string]Traits // by entry, in lower case and without separators or digits
@@ -113,37 +132,80 @@ func (f *filter) add(slot uint32) { f[slot/64] |= 1 << (slot % 64) }
 func (f *filter) has(slot uint32) bool { return f[slot/64]>>(slot%64)&1 != 0 }
 
 var load = sync.OnceValue(func() *dictionary {
-	sections := map[string]Traits{}
-	for i, name := range strings.Fields(sectionNames) {
-		sections["["+name+"]"] = 1 << i
-	}
-	d := &dictionary{traits: make(map[string]Traits, 4096)}
-	var section Traits
-	for line := range strings.Lines(wordsFile) {
-		if line[0] == '#' {
-			continue
-		}
-		for entry := range strings.FieldsSeq(line) {
-			if entry[0] == '[' {
-				section = sections[entry]
-				continue
-			}
-			entry = strings.Map(dropSeparator, entry)
-			d.traits[entry] |= section
-			d.entries.add(entrySlot([]byte(entry)))
-			if section.Has(kinds|person|form) && len(entry) >= 3 {
-				d.endings.add(endingSlot(entry))
+	d := &dictionary{traits: make(map[string]Traits, 8192)}
+	for entry, traits := range Entries {
+		d.add(entry, traits)
+		// A key may have a small word between two: date_de_naissance.
+		if first, second, _ := strings.Cut(entry, "_"); traits.Has(kinds|personal) && second != "" {
+			for _, link := range [...]string{"de", "di", "do", "da", "du"} {
+				d.add(first+link+second, traits)
 			}
 		}
 	}
 	return d
 })
 
-func dropSeparator(r rune) rune {
-	if r < 'a' {
-		return -1
+func (d *dictionary) add(entry string, traits Traits) {
+	word := fold(make([]byte, 0, longestEntry), entry)
+	d.traits[string(word)] |= traits
+	d.entries.add(entrySlot(word))
+	if traits.Has(kinds|person|form) && len(word) >= 3 {
+		d.endings.add(endingSlot(string(word)))
+		d.endings.add(endingSlot(entry))
 	}
-	return r
+}
+
+// Entries yields each entry of the word files, with the traits of its section.
+func Entries(yield func(entry string, traits Traits) bool) {
+	sections := strings.Fields(sectionNames)
+	var traits Traits
+	for _, file := range [...]string{wordsFile, translationsFile} {
+		for line := range strings.Lines(file) {
+			switch line[0] {
+			case '#':
+			case '[':
+				traits = 0
+				for section := range strings.FieldsSeq(strings.Trim(line, "[]\r\n")) {
+					traits |= 1 << slices.Index(sections, section)
+				}
+			default:
+				for entry := range strings.FieldsSeq(line) {
+					if !yield(entry, traits) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+// unaccented has the plain letter for each of U+00C0 to U+00FF, or a space if it has none.
+const unaccented = "aaaaaa ceeeeiiii nooooo ouuuuy  aaaaaa ceeeeiiii nooooo ouuuuy y"
+
+// appendLetter appends r in lower case and without its accent.
+func appendLetter(word []byte, r rune) []byte {
+	if i := uint(r - 'À'); i < uint(len(unaccented)) && unaccented[i] != ' ' {
+		return append(word, unaccented[i])
+	}
+	if r < '⺀' {
+		r = unicode.ToLower(r)
+	}
+	return utf8.AppendRune(word, r)
+}
+
+// fold appends text as the dictionary spells it. It returns nothing if text has more than letters and separators.
+func fold(word []byte, text string) []byte {
+	for _, r := range text {
+		switch {
+		case chars.IsLetter(r):
+			word = append(word, byte(r)|0x20)
+		case r >= utf8.RuneSelf:
+			word = appendLetter(word, r)
+		case !chars.OneOf(r, " _-/.'"):
+			return nil
+		}
+	}
+	return word
 }
 
 func entrySlot(word []byte) uint32 {
@@ -177,18 +239,11 @@ func LookUp(text string) Traits {
 		return 0
 	}
 	var buf [longestEntry]byte
-	word := buf[:0]
-	for _, c := range []byte(text) {
-		switch {
-		case chars.IsLetter(c):
-			word = append(word, c|0x20)
-		case c >= utf8.RuneSelf:
-			word = append(word, c)
-		case !chars.OneOf(rune(c), " _-/.'"):
-			return 0
-		}
-	}
-	if d := load(); len(word) > 0 && d.entries.has(entrySlot(word)) {
+	return load().lookUp(fold(buf[:0], text))
+}
+
+func (d *dictionary) lookUp(word []byte) Traits {
+	if len(word) > 0 && d.entries.has(entrySlot(word)) {
 		return d.traits[string(word)]
 	}
 	return 0

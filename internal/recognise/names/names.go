@@ -1,15 +1,15 @@
 // Package names finds people's names and street addresses in English and Chinese prose.
 //
 // Names come from a small linear model, which internal/cmd/train builds. Only a program that calls
-// [AppendNames], [Score] or [Parts] links it. Everything here is safe for concurrent use and takes linear time.
+// one of the functions for names links it. Everything here is safe for concurrent use and takes linear time.
 package names
 
 import (
 	"cmp"
 	_ "embed"
-	"iter"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/mcphook/mcphook/internal/recognise/names/han"
@@ -36,27 +36,71 @@ const (
 )
 
 var thresholds = [...]model.Thresholds{
-	Broad:  {Full: 0.3, Short: 0.3},
-	Strict: {Full: 0.7, Short: 0.85},
+	Broad:  {Full: 0.3, Short: 0.3, Listed: 0.3, ShortListed: 0.3},
+	Strict: {Full: 0.7, Short: 0.85, Listed: 0.35, ShortListed: 0.72},
 }
 
 // AppendNames appends the names in text to dst, in order and without overlap.
 // Titles and possessive endings stay outside them. It allocates only to grow dst.
 func AppendNames(dst []Span, text string, s Setting) []Span {
-	return find(dst, text, &model.Lattice{Model: embedded, Thresholds: thresholds[s]})
+	base := len(dst)
+	dst = find(dst, text, &model.Lattice{Model: embedded, Thresholds: thresholds[s]})
+	if s == Strict {
+		dst = dst[:base+len(slices.DeleteFunc(dst[base:], func(name Span) bool { return isGuess(text, name) }))]
+	}
+	if dst = appendSaluted(dst, text); mayBeForeign(text) {
+		dst = appendHonoured(dst, text)
+	}
+	return dst[:base+len(Merge(dst[base:], text))]
 }
+
+// foreignLeads are the first bytes of Cyrillic, of Hangul and of the Japanese characters that start what is looked for.
+var foreignLeads = chars.NewSet("\xD1\xE3\xE5\xE6\xE7\xEA\xEB\xEC")
+
+func mayBeForeign(text string) bool { return foreignLeads.Find(text, 0) < len(text) }
+
+// isGuess reports whether a name was found in a language that the model does not know, and nothing else bears it out.
+func isGuess(text string, name Span) bool {
+	const reach = 8 * len("字")
+	before, after := text[max(0, name.Start-reach):name.Start], text[name.End:min(len(text), name.End+reach)]
+	first, _ := utf8.DecodeRuneInString(text[name.Start:])
+	if unicode.Is(unicode.Cyrillic, first) {
+		return false
+	} else if chars.IsHan(first) {
+		isJapanese := strings.ContainsFunc(before, isKana) || strings.ContainsFunc(after, isKana)
+		return isJapanese && !hasPrefix(strings.TrimPrefix(after, " "), "様", "さん", "さま", "氏", "殿", "くん", "ちゃん")
+	}
+	if latin.IsAmidEnglish(embedded, text, name) || latin.IsListed(embedded, text[name.Start:name.End]) {
+		return false
+	}
+	before = strings.TrimRight(before, ". ")
+	return !slices.Contains(honorifics, before[strings.LastIndexByte(before, ' ')+1:])
+}
+
+var honorifics = strings.Fields("Herr Herrn Frau Monsieur Madame M Mme Señor Señora Sr Sra Senhor Senhora Signor Signora Sig Dott Dhr Mevr heer mevrouw Bapak Pak Ibu Dr")
+
+func isKana(r rune) bool { return r >= 'ぁ' && r <= 'ヺ' }
+
+func hasPrefix(text string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+}
+
+// AppendLogins appends the names that identifiers spell, as yusuf_rossi_9620 and Nils_Brook_Contract.pdf do.
+func AppendLogins(dst []Span, text string) []Span { return latin.AppendLogins(dst, embedded, text) }
 
 // AppendAddresses appends the street addresses in text to dst, in order and without overlap. Of Chinese
 // ones it finds the shortened forms, which package detect does not. It allocates only to grow dst.
 func AppendAddresses(dst []Span, text string) []Span {
 	base := len(dst)
-	dst = street.Append(dst, text)
+	if dst = street.Append(dst, text); mayBeForeign(text) {
+		dst = street.AppendByPattern(dst, text)
+	}
 	return dst[:base+len(Merge(dst[base:], text))]
 }
 
 func find(dst []Span, text string, lattice *model.Lattice) []Span {
 	base := len(dst)
-	dst = han.Append(latin.Append(dst, text, lattice), text, lattice)
+	dst = appendCyrillic(han.Append(latin.Append(dst, text, lattice), text, lattice), text)
 	return dst[:base+len(Merge(dst[base:], text))]
 }
 
@@ -86,7 +130,7 @@ func Score(value string) float64 {
 		return 0
 	}
 	var buffer [8]Span
-	lattice := model.Lattice{Model: embedded, Thresholds: model.Thresholds{Full: 0.02, Short: 0.02}}
+	lattice := model.Lattice{Model: embedded, Thresholds: model.Thresholds{Full: 0.02, Short: 0.02, Listed: 0.02, ShortListed: 0.02}}
 	spans := find(buffer[:0], value, &lattice)
 	at := 0
 	for _, span := range spans {
@@ -112,26 +156,4 @@ func onlyAccessories(text string) bool {
 		}
 	}
 	return true
-}
-
-// Parts yields the parts of a name that are distinctive enough to stand for it alone: its surname and
-// given names, but no initial, no single Chinese character, and no everyday word such as May or Will.
-func Parts(name string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for word := range latin.Words(embedded, name) {
-			if part := name[word.Start:word.End]; !word.Accessory && !word.Ambiguous && len(part) > 2 && part != name && !yield(part) {
-				return
-			}
-		}
-		surname, given := han.Split(embedded, name)
-		parts := []string{surname, given}
-		if strings.ContainsFunc(name, han.IsDot) {
-			parts = strings.FieldsFunc(name, han.IsDot)
-		}
-		for _, part := range parts {
-			if part != name && !han.IsEveryday(embedded, part) && !yield(part) {
-				return
-			}
-		}
-	}
 }

@@ -88,14 +88,14 @@ func TestScore(t *testing.T) {
 func TestParts(t *testing.T) {
 	for name, want := range map[string][]string{
 		"Margaret J. Okafor":  {"Margaret", "Okafor"},
-		"Will van Houten Jr.": {"Houten"},
+		"Will van Houten Jr.": {"Will", "Houten"},
 		"Okafor":              nil,
-		"李秀英":                 {"秀英"},
-		"王建国":                 nil, // 建国 also means to found a state
+		"李秀英":                 {"老李", "小李", "秀英"},
+		"王建国":                 {"老王", "小王"}, // 建国 also means to found a state
 		"欧阳振华":                {"欧阳", "振华"},
 		"玛格丽特·米切尔":            {"玛格丽特", "米切尔"},
 	} {
-		expect.Equal(t, want, slices.Collect(names.Parts(name)), name)
+		expect.Equal(t, want, slices.Collect(names.Model{}.Parts(name)), name)
 	}
 }
 
@@ -125,8 +125,8 @@ func checkSpans(t failer, text string) {
 	if score := names.Score(text); !(score >= 0 && score <= 1) {
 		t.Fatalf("%q scores %v", text, score)
 	}
-	for part := range names.Parts(text) {
-		if part == "" || !strings.Contains(text, part) {
+	for part := range (names.Model{}).Parts(text) {
+		if part == "" || !strings.Contains(text, strings.TrimLeft(part, "老小")) && !strings.Contains(text, part) {
 			t.Fatalf("%q has the part %q", text, part)
 		}
 	}

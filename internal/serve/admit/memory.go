@@ -7,3 +7,11 @@ const (
 	// BaseMemory is for the program, its rules and the garbage collector's slack.
 	BaseMemory = 128 << 20
 )
+
+// MostBytes is the default limit where memory is plentiful. More at once would only wait for the processor.
+const MostBytes = 32 << 20
+
+const leastBytes = 4 << 20
+
+// Fit returns how many bytes may be admitted into size bytes of memory, if each needs perByte of it.
+func Fit(size, perByte int) int { return min(max((size-BaseMemory)/perByte, leastBytes), MostBytes) }

@@ -1,6 +1,7 @@
 package admit
 
 import (
+	"cmp"
 	"io"
 	"net/http"
 	"time"
@@ -21,13 +22,15 @@ const (
 type Pace struct {
 	Body   io.Reader
 	Writer http.ResponseWriter
+	// Grace, if set, is how long the peer may stall, where no proxy is about to give up.
+	Grace  time.Duration
 	behind time.Duration
 }
 
 func (p *Pace) Read(b []byte) (int, error) {
 	control := http.NewResponseController(p.Writer)
 	start := time.Now()
-	_ = control.SetReadDeadline(start.Add(grace - p.behind))
+	_ = control.SetReadDeadline(start.Add(cmp.Or(p.Grace, grace) - p.behind))
 	n, err := p.Body.Read(b)
 	p.account(start, n)
 	// A deadline left running would cancel the request. One that has passed stays, or the server
@@ -47,7 +50,7 @@ func (p *Pace) WriteHeader(status int) { p.Writer.WriteHeader(status) }
 // Write leaves its deadline running, to cover what the server has yet to flush.
 func (p *Pace) Write(b []byte) (int, error) {
 	start := time.Now()
-	_ = http.NewResponseController(p.Writer).SetWriteDeadline(start.Add(grace - p.behind + time.Duration(len(b))*perByte))
+	_ = http.NewResponseController(p.Writer).SetWriteDeadline(start.Add(cmp.Or(p.Grace, grace) - p.behind + time.Duration(len(b))*perByte))
 	n, err := p.Writer.Write(b)
 	p.account(start, n)
 	return n, err

@@ -16,6 +16,7 @@ import (
 	"github.com/mcphook/mcphook/internal/agentrun/wire"
 	"github.com/mcphook/mcphook/internal/policy"
 	"github.com/mcphook/mcphook/internal/policy/rulesfile"
+	"github.com/mcphook/mcphook/internal/testkit/expect"
 	"github.com/mcphook/mcphook/sdk"
 )
 
@@ -38,7 +39,8 @@ func newHook(t *testing.T, mask json.RawMessage) http.Handler {
 	if mask != nil {
 		text.Data = fmt.Appendf(nil, `{"rules": [{"mask": %s}]}`, mask)
 	}
-	p, err := policy.Load(text, rulesfile.Env{})
+	// The sets score what rules do to data, so an image must arrive unharmed instead of being withheld.
+	p, err := policy.Load(expect.Must(text.WithMedia("keep")), rulesfile.Env{})
 	if err != nil {
 		t.Fatal(err)
 	}

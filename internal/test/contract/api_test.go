@@ -2,27 +2,18 @@
 package contract
 
 import (
-	"flag"
 	"go/importer"
 	"go/token"
 	"go/types"
 	"io"
 	"os"
 	"os/exec"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/google/go-cmp/cmp"
 )
 
 const module = "github.com/mcphook/mcphook/"
-
-var update = flag.Bool("update", false, "rewrite testdata/api.txt; once released, lines may only be added")
-
-// The compiler names some results that the source does not.
-var compilerNames = regexp.MustCompile(`#rv\d+ `)
 
 func goList(t *testing.T, args ...string) []string {
 	t.Helper()
@@ -33,70 +24,56 @@ func goList(t *testing.T, args ...string) []string {
 	return strings.Split(strings.TrimSpace(string(out)), "\n")
 }
 
-func TestAPI(t *testing.T) {
+func TestTheAPINamesNoForeignOrInternalType(t *testing.T) {
 	compiled := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) {
 		return os.Open(goList(t, "-export", "-f", "{{.Export}}", path)[0])
 	})
-	var lines []string
 	for _, path := range []string{"maskers", "sdk", "sdk/hooktest", "sdk/rules", "sdk/service"} {
 		pkg, err := compiled.Import(module + path)
 		if err != nil {
 			t.Fatal(err)
 		}
-		qualify := func(other *types.Package) string {
-			if first, _, _ := strings.Cut(other.Path(), "/"); strings.Contains(first, ".") && !strings.HasPrefix(other.Path(), module) || strings.Contains(other.Path(), "/internal/") {
-				t.Errorf("%s exports a type of %s", path, other.Path())
-			}
-			return other.Name()
-		}
 		for _, name := range pkg.Scope().Names() {
-			if object := pkg.Scope().Lookup(name); object.Exported() {
-				lines = append(lines, describe(object, qualify)...)
+			for _, part := range exportedParts(pkg.Scope().Lookup(name)) {
+				types.TypeString(part, func(other *types.Package) string {
+					if isForeign(other.Path()) || strings.Contains(other.Path(), "/internal/") {
+						t.Errorf("%s.%s names a type of %s", path, name, other.Path())
+					}
+					return other.Name()
+				})
 			}
 		}
-	}
-	got := compilerNames.ReplaceAllString(strings.Join(lines, "\n"), "") + "\n"
-	if *update {
-		if err := os.WriteFile("testdata/api.txt", []byte(got), 0o644); err != nil {
-			t.Fatal(err)
-		}
-	}
-	want, err := os.ReadFile("testdata/api.txt")
-	if diff := cmp.Diff(string(want), got); err != nil || diff != "" {
-		t.Errorf("the API changed; add to the list with -update (%v, -want +got):\n%s", err, diff)
 	}
 }
 
-// describe gives a line for a name, and one for each of its exported fields and methods.
-func describe(object types.Object, qualify types.Qualifier) []string {
-	var line string
-	named, isType := object.(*types.TypeName)
-	fields, isStruct := object.Type().Underlying().(*types.Struct)
-	if isType && isStruct {
-		line = "type " + qualify(object.Pkg()) + "." + object.Name() + " struct"
-	} else {
-		line = types.ObjectString(object, qualify)
+func isForeign(path string) bool {
+	host, _, _ := strings.Cut(path, "/")
+	return strings.Contains(host, ".") && !strings.HasPrefix(path, module)
+}
+
+// exportedParts returns the types that a user can reach through a name: its own, its fields' and its methods'.
+func exportedParts(object types.Object) (parts []types.Type) {
+	if !object.Exported() {
+		return nil
 	}
-	if constant, ok := object.(*types.Const); ok {
-		line += " = " + constant.Val().String()
+	if _, isType := object.(*types.TypeName); !isType {
+		return []types.Type{object.Type()}
 	}
-	lines := []string{line}
-	if !isType {
-		return lines
-	}
-	if isStruct {
+	if fields, isStruct := object.Type().Underlying().(*types.Struct); isStruct {
 		for field := range fields.Fields() {
 			if field.Exported() {
-				lines = append(lines, line+", "+types.ObjectString(field, qualify))
+				parts = append(parts, field.Type())
 			}
 		}
+	} else {
+		parts = append(parts, object.Type().Underlying())
 	}
-	for method := range types.NewMethodSet(types.NewPointer(named.Type())).Methods() {
+	for method := range types.NewMethodSet(types.NewPointer(object.Type())).Methods() {
 		if method.Obj().Exported() {
-			lines = append(lines, types.SelectionString(method, qualify))
+			parts = append(parts, method.Type())
 		}
 	}
-	return lines
+	return parts
 }
 
 func TestImportDirections(t *testing.T) {

@@ -45,7 +45,7 @@ func TestTheReadmesHookIsTheExample(t *testing.T) {
 }
 
 func TestRulesInTheDocsPassTheirTests(t *testing.T) {
-	for _, page := range []string{"README.md", "docs/README.zh.md", "docs/troubleshooting.md", "docs/builtin.md", "docs/arguments.md"} {
+	for _, page := range []string{"README.md", "docs/README.zh.md", "docs/troubleshooting.md", "docs/builtin.md", "docs/arguments.md", "docs/setups.md"} {
 		for _, rules := range snippets(t, page, "yaml") {
 			results, err := trial.RunTests(t.Context(), rulesfile.Text{Name: page, Data: []byte(rules)})
 			if err != nil || len(results.Tests) == 0 || len(results.Failed()) > 0 {
@@ -70,7 +70,7 @@ var localLink = regexp.MustCompile(`\]\(([^):#]+)(?:#([^)]+))?\)`)
 
 func TestLinksLeadSomewhere(t *testing.T) {
 	pages, _ := filepath.Glob(root + "docs/*.md")
-	for _, page := range append(pages, root+"README.md") {
+	for _, page := range append(pages, root+"README.md", root+"CHANGELOG.md") {
 		for _, link := range localLink.FindAllStringSubmatch(read(t, page), -1) {
 			target := filepath.Join(filepath.Dir(page), link[1])
 			if _, err := os.Stat(target); err != nil {

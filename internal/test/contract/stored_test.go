@@ -12,6 +12,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/mcphook/mcphook/internal/policy/rulesfile"
 	"github.com/mcphook/mcphook/internal/testkit/expect"
 	"github.com/mcphook/mcphook/sdk"
 	"github.com/mcphook/mcphook/sdk/rules"
@@ -23,14 +24,14 @@ import (
 func TestWhatTheFirstReleaseStoredStillHolds(t *testing.T) {
 	t.Chdir("testdata/f7f0565")
 	for name, c := range map[string]struct {
-		path      string
-		variables map[string]string
+		file, text string
+		variables  map[string]string
 	}{
-		"keyed":   {"rules.yaml", map[string]string{"MCPHOOK_KEY": read(t, "key"), "SMS_TOKEN": "sample"}},
-		"builtin": {},
+		"keyed":   {"rules.yaml", read(t, "rules.yaml"), map[string]string{"MCPHOOK_KEY": read(t, "key"), "SMS_TOKEN": "sample"}},
+		"builtin": {"builtin", string(rulesfile.Builtin().Data) + "audit: {id: sha256}", nil},
 	} {
 		var audit bytes.Buffer
-		loaded := expect.Must(rules.Load(t.Context(), c.path, rules.Options{Getenv: func(name string) string { return c.variables[name] }}))
+		loaded := expect.Must(rules.Parse(t.Context(), c.file, []byte(c.text), rules.Options{Getenv: func(name string) string { return c.variables[name] }}))
 		s := expect.Must(service.New(service.Options{
 			Options: sdk.Options{AllowAnonymous: true, Tokens: []string{}}, Rules: loaded, AuditWriter: &audit, Log: slog.New(slog.DiscardHandler),
 		}))

@@ -52,7 +52,7 @@ func TestTheReferenceOrder(t *testing.T) {
 	key := keygen(t)
 	keys, err := maskers.ParseKeys(key)
 	expect.OK(t, err)
-	unkeyed, keyed := userhook(t, ""), userhook(t, "", "MCPHOOK_KEY="+key)
+	unkeyed, keyed := userhook(t, "rules: {mask: {use: builtin}}\naudit: {id: sha256}"), userhook(t, "", "MCPHOOK_KEY="+key)
 	eachSetup(t, func(t *testing.T, s setup) {
 		server := s.serve(t, orderdesk.NewServer())
 		hooked := func() []byte {
@@ -72,8 +72,7 @@ func TestTheReferenceOrder(t *testing.T) {
 		expect.Equal(t, keys.AuditID(hooked()), keyedID)
 		expect.Equal(t, false, keyedID == id)
 	})
-	expect.Equal(t, 1, strings.Count(unkeyed.log(), "MCPHOOK_KEY"))
-	expect.Lacks(t, keyed.log(), "MCPHOOK_KEY", key)
+	expect.Lacks(t, keyed.log(), key)
 	expect.Lacks(t, unkeyed.log()+keyed.log(), personal...)
 }
 

@@ -79,11 +79,11 @@ func TestTokensCrossInstances(t *testing.T) {
 		phoneToken, accountToken, nameToken := readTokens(reader)
 		tool := sender.tools().Get(`#(name=="send_sms")`)
 
-		args := arguments{"to": phoneToken, "account": accountToken, "greeting": "Dear " + nameToken, "text": phoneToken}
+		args := arguments{"to": phoneToken, "account": accountToken, "greeting": "Dear " + nameToken, "text": "Hello"}
 		validate(t, tool.Get("inputSchema"), gjson.Parse(toJSON(t, args)))
 		result := sender.call("send_sms", args)
 		got := server.last()
-		expect.Equal(t, `{"account":880012345,"greeting":"Dear 张三","text":"`+phoneToken+`","to":"13812345678"}`, got.request.Get("params.arguments").Raw)
+		expect.Equal(t, `{"account":880012345,"greeting":"Dear 张三","text":"Hello","to":"13812345678"}`, got.request.Get("params.arguments").Raw)
 		if s.era == statelessEra {
 			expect.Equal(t, []string{phone, account, "=?base64?RGVhciDlvKDkuIk=?="},
 				[]string{got.header.Get("Mcp-Param-To"), got.header.Get("Mcp-Param-Account"), got.header.Get("Mcp-Param-Greeting")})

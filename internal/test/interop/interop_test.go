@@ -15,7 +15,7 @@ import (
 	"github.com/mcphook/mcphook/internal/testkit/expect"
 )
 
-const email, masked = "zhangsan@example.com", "zh***@example.com"
+const email, masked = "zhangsan@example.com", "EMAIL_"
 
 func connect(t *testing.T, server string, options *mcp.ClientOptions, args ...string) *mcp.ClientSession {
 	installed := os.Getenv("INTEROP_DIR")

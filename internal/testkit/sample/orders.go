@@ -9,7 +9,7 @@ import (
 var (
 	surnames   = []rune("张王李赵刘陈杨黄周吴徐孙马朱胡郭何林罗高")
 	givenNames = []rune("伟芳娜敏静丽强磊军洋勇艳杰娟涛明超秀霞平刚桂英华玉兰萍红")
-	districts  = []string{"浙江省杭州市西湖区文三路", "上海市浦东新区世纪大道", "广东省深圳市南山区科苑路", "北京市朝阳区建国路"}
+	districts  = []string{"浙江省杭州市西湖区文三路", "上海市徐汇区漕溪北路", "广东省深圳市南山区科苑路", "北京市朝阳区建国路"}
 )
 
 // Orders returns {"orders":[...]} with as many different orders as it takes to reach size bytes, and at least one.

@@ -11,6 +11,7 @@ type Text struct {
 	Name       string
 	head, tail string
 	record     func(c customer) string
+	chinese    bool // all its customers are, and not every other one
 }
 
 // Texts are the kinds that benchmarks measure.
@@ -39,6 +40,18 @@ var Texts = []Text{
 		return fmt.Sprintf("INSERT INTO orders (order_id, customer_name, phone, email, shipping_address, amount) VALUES ('%s', '%s', '%s', '%s', '%s', %s);\n",
 			c.order, c.name, c.phone, c.email, c.address, c.amount)
 	}},
+	{Name: "Dense CSV, Chinese names", chinese: true, head: "order_id,customer_name,phone,email,shipping_address,amount\n", record: func(c customer) string {
+		return strings.Join([]string{c.order, c.name, c.phone, c.email, c.address, c.amount}, ",") + "\n"
+	}},
+	{Name: "Dense Markdown, Chinese names", chinese: true, head: "| 订单号 | 姓名 | 电话 | 邮箱 | 收货地址 | 金额 |\n|---|---|---|---|---|---|\n", record: func(c customer) string {
+		return "| " + strings.Join([]string{c.order, c.name, c.phone, c.email, c.address, c.amount}, " | ") + " |\n"
+	}},
+	{Name: "Dense logs", chinese: true, record: func(c customer) string {
+		return fmt.Sprintf("%s INFO order=%s customer_name=%s phone=%s email=%s status=paid\n", c.time, c.order, c.name, c.phone, c.email)
+	}},
+	{Name: "Dense Chinese prose", chinese: true, head: "客服邮箱 " + FirstEmail + "\n", record: func(c customer) string {
+		return fmt.Sprintf("客户%s今天来电询问订单 %s 的进度，电话是%s，请尽快回复。\n", c.name, c.order, c.phone)
+	}},
 	{Name: "Source code", head: "import { expect, test } from \"vitest\";\n\n", record: func(c customer) string {
 		return fmt.Sprintf(testCase, c.number, c.note, c.email, c.order, c.amount, c.random%1000)
 	}},
@@ -50,7 +63,7 @@ func (t Text) Of(size int) string {
 	var text strings.Builder
 	text.WriteString(t.head)
 	for n := 0; n == 0 || text.Len() < size; n++ {
-		text.WriteString(t.record(newCustomer(n, random)))
+		text.WriteString(t.record(newCustomer(n, t.chinese || n%2 == 0, random)))
 	}
 	return text.String() + t.tail
 }
@@ -71,14 +84,14 @@ var (
 	notes      = []string{"leave at door %d", "gift wrap batch %d", "refund of coupon %d pending", "第 %d 批次已发货"}
 )
 
-// newCustomer alternates between Chinese and American customers.
-func newCustomer(n int, random *rand.Rand) customer {
+// newCustomer returns a Chinese or an American customer.
+func newCustomer(n int, chinese bool, random *rand.Rand) customer {
 	c := customer{
 		number: n, random: random.Uint64(), order: fmt.Sprintf("ORDER-%d", 1001+n), email: fmt.Sprintf("buyer%d@example.com", n),
 		amount: fmt.Sprintf("%d.%02d", random.IntN(9000), random.IntN(100)), note: fmt.Sprintf(pick(random, notes), n),
 		time: fmt.Sprintf("2025-03-%02dT%02d:%02d:%02dZ", 1+n/86400%28, n/3600%24, n/60%60, n%60),
 	}
-	if n%2 == 0 {
+	if chinese {
 		c.name = string([]rune{pick(random, surnames), pick(random, givenNames), pick(random, givenNames)})
 		c.phone, c.address = fmt.Sprintf("13%09d", random.IntN(1e9)), fmt.Sprintf("%s%d号%d室", pick(random, districts), 1+n%997, 101+n/997)
 		return c

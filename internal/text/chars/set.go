@@ -31,7 +31,7 @@ func NewSet(members string) *Set {
 
 // Skip returns the end of the run of members that starts at text[i].
 func (s *Set) Skip(text string, i int) int {
-	for i < len(text) && s[text[i]] {
+	for uint(i) < uint(len(text)) && s[text[i]] {
 		i++
 	}
 	return i
@@ -47,7 +47,7 @@ func (s *Set) SkipBack(text string, i int) int {
 
 // Find returns the index of the first member at or after text[i], or len(text) if there is none.
 func (s *Set) Find(text string, i int) int {
-	for i < len(text) && !s[text[i]] {
+	for uint(i) < uint(len(text)) && !s[text[i]] {
 		i++
 	}
 	return i

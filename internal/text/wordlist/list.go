@@ -1,140 +1,128 @@
-// Package wordlist finds the entries of a list in text, in time that does not depend on the size of the list.
+// Package wordlist finds the entries of a list in text, whatever their case, width or spacing.
 //
-// It is the Aho-Corasick algorithm, run on tokens in place of bytes. An English word is one token,
-// so it can only match whole; a Chinese character is one too, so a Chinese entry matches anywhere.
+// Entries and text are folded alike, token by token, and package literals does the search. An English
+// word is one token and is folded between two marks, so it can only match whole. A Chinese character is
+// a token too, so a Chinese entry matches anywhere.
 package wordlist
 
 import (
 	"context"
+	"slices"
 	"strings"
+	"sync"
+	"unsafe"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/mcphook/mcphook/internal/text/literals"
 )
 
 // A List is safe for concurrent use.
 type List struct {
-	tokens  map[string]tokenID
-	edges   map[edge]nodeID
-	nodes   []node
-	longest int // the most tokens in an entry
-}
-
-type (
-	tokenID int32 // 0 is any token that no entry has
-	nodeID  int32
-)
-
-const root nodeID = 0
-
-type edge struct {
-	from  nodeID
-	token tokenID
-}
-
-// A node stands for the first tokens of some entry.
-type node struct {
-	fallback nodeID // the longest node that this one ends with
-	match    int32  // the length in tokens of the longest entry that it ends with, or 0
+	entries literals.Set
+	longest int // of the folded entries
+	// The entries' words that start as an escape does. With "notes" among them, \notes is that word and not \n and "otes".
+	escapeLike map[string]bool
 }
 
 // New prepares a list. Space around an entry is ignored, and so are blank entries.
 func New(entries []string) *List {
-	l := &List{tokens: map[string]tokenID{}, edges: map[edge]nodeID{}, nodes: []node{root: {}}}
-	var levels [][]edge // the edges by their distance from the root
+	l := &List{escapeLike: map[string]bool{}}
+	var folded []byte
 	for _, entry := range entries {
 		// é may be one character, or e and an accent.
-		for _, form := range []norm.Form{norm.NFC, norm.NFD} {
-			levels = l.add(form.String(strings.TrimSpace(entry)), levels)
+		for _, form := range slices.Compact([]string{norm.NFC.String(entry), norm.NFD.String(entry)}) {
+			form, folded = strings.TrimSpace(form), folded[:0]
+			for end := 0; end < len(form); {
+				var token span
+				before := len(folded)
+				folded, token = appendToken(folded, form, end)
+				if end = token.end; isEscapeLike(folded[before:]) {
+					l.escapeLike[string(folded[before:])] = true
+				}
+			}
+			l.entries.Add(string(folded), 0)
+			l.longest = max(l.longest, len(folded))
 		}
 	}
-	l.longest = len(levels)
-	// A fallback is nearer the root than its node, so it is complete by the time that it is needed.
-	for depth := 1; depth < len(levels); depth++ {
-		for _, e := range levels[depth] {
-			n := &l.nodes[l.edges[e]]
-			n.fallback = l.follow(l.nodes[e.from].fallback, e.token)
-			n.match = max(n.match, l.nodes[n.fallback].match)
-		}
-	}
+	_ = l.entries.Index(context.Background()) // it fails only with its context
 	return l
 }
 
-func (l *List) add(entry string, levels [][]edge) [][]edge {
-	at, depth := root, 0
-	for t, folded := nextToken(entry, 0, nil); len(folded) > 0; t, folded = nextToken(entry, t.end, folded) {
-		if l.tokens[string(folded)] == 0 {
-			l.tokens[string(folded)] = tokenID(len(l.tokens) + 1)
-		}
-		if depth == len(levels) {
-			levels = append(levels, nil)
-		}
-		e := edge{at, l.tokens[string(folded)]}
-		if l.edges[e] == root {
-			l.edges[e] = nodeID(len(l.nodes))
-			l.nodes, levels[depth] = append(l.nodes, node{}), append(levels[depth], e)
-		}
-		at, depth = l.edges[e], depth+1
-	}
-	l.nodes[at].match = int32(depth)
-	return levels
+// isEscapeLike reports whether a folded token is a word that starts with the letter of \n, \r or \t.
+func isEscapeLike(token []byte) bool {
+	return len(token) > 3 && token[0] == wordStart && strings.IndexByte("nrt", token[1]) >= 0
 }
 
-func (l *List) follow(at nodeID, token tokenID) nodeID {
-	for ; token != 0; at = l.nodes[at].fallback {
-		if next := l.edges[edge{at, token}]; next != root || at == root {
-			return next
-		}
-	}
-	return root
+// A window is a folded stretch of a text. A long text is searched a window at a time, to bound the memory.
+type window struct {
+	folded []byte
+	tokens []foldedToken
+}
+
+type foldedToken struct {
+	at int // in window.folded
+	span
 }
 
 // Scan reports, in order, each match that is not inside a longer one. Matches may overlap.
 func (l *List) Scan(ctx context.Context, text string, found func(start, end int)) error {
-	const tokensPerCheck = 4096
-	var (
-		folded  = make([]byte, 0, 64)
-		starts  = make([]int, 0, 32) // of the latest tokens
-		pending = make([]span, 0, 8) // matches that a longer one may yet cover
-		at      nodeID
-		t       span
-	)
-	for count := 1; ; count++ {
-		if t, folded = nextToken(text, t.end, folded); len(folded) == 0 {
-			break
+	size := max(16<<10, 4*l.longest)
+	w := windows.Get().(*window)
+	defer windows.Put(w)
+	for from, covered := 0, 0; from < len(text); {
+		next := l.fill(w, text, from, size)
+		// A match that starts in the window's last stretch may go on past it, and is left to the next.
+		first, own := 0, len(w.tokens)
+		if next < len(text) {
+			own = w.tokenAt(len(w.folded) - l.longest)
+			next = w.tokens[own].start
 		}
-		if count%tokensPerCheck == 0 && ctx.Err() != nil {
-			return ctx.Err()
-		}
-		token := l.tokens[string(folded)]
-		if token == 0 && startsWithEscape(text, t) {
-			token, at = l.tokens[string(folded[1:])], root
-			t.start++
-		}
-		if at = l.follow(at, token); at == root {
-			continue
-		}
-		if len(starts) >= max(2*l.longest, cap(starts)) {
-			starts = append(starts[:0], starts[len(starts)-l.longest:]...)
-			pending = reportBefore(starts[0], pending, found)
-		}
-		starts = append(starts, t.start)
-		if length := int(l.nodes[at].match); length > 0 {
-			match := span{starts[len(starts)-length], t.end}
-			for len(pending) > 0 && pending[len(pending)-1].start >= match.start {
-				pending = pending[:len(pending)-1]
+		folded := literals.Text{Text: unsafe.String(unsafe.SliceData(w.folded), len(w.folded))}
+		err := l.entries.Scan(ctx, folded, func(start, end int, _ int32) bool {
+			if first = w.tokenAt(start); first >= own {
+				return false
 			}
-			pending = append(pending, match)
+			if end := w.tokens[w.tokenAt(end-1)].end; end > covered {
+				found(w.tokens[first].start, end)
+				covered = end
+			}
+			return true
+		})
+		if from = next; err == nil && from < len(text) {
+			err = ctx.Err()
+		}
+		if err != nil {
+			return err
 		}
 	}
-	reportBefore(len(text), pending, found)
 	return nil
 }
 
-// reportBefore reports the matches that start before offset, and returns the others.
-func reportBefore(offset int, matches []span, found func(start, end int)) []span {
-	n := 0
-	for ; n < len(matches) && matches[n].start < offset; n++ {
-		found(matches[n].start, matches[n].end)
+var windows = sync.Pool{New: func() any { return new(window) }}
+
+// fill folds text from offset i until the window has about size bytes, and returns where it stopped.
+func (l *List) fill(w *window, text string, i, size int) int {
+	w.folded, w.tokens = w.folded[:0], w.tokens[:0]
+	for i < len(text) && len(w.folded) < size {
+		at := len(w.folded)
+		var token span
+		w.folded, token = appendToken(w.folded, text, i)
+		if startsWithEscape(text, token) && isEscapeLike(w.folded[at:]) && !l.escapeLike[string(w.folded[at:])] {
+			w.folded, token = appendToken(w.folded[:at], text, token.start+1) // \nFalcon
+			w.folded = slices.Insert(w.folded, at, wordEnd)                   // which no entry matches across
+		}
+		// A word longer than any entry matches none, and must not fill a window by itself.
+		if len(w.folded)-at > l.longest+1 {
+			w.folded = append(w.folded[:at], wordEnd)
+		}
+		w.tokens, i = append(w.tokens, foldedToken{at, token}), token.end
 	}
-	return append(matches[:0], matches[n:]...)
+	return i
+}
+
+// tokenAt returns the position of the token that has the folded byte at offset i.
+func (w *window) tokenAt(i int) int {
+	n, _ := slices.BinarySearchFunc(w.tokens, i+1, func(t foldedToken, limit int) int { return t.at - limit })
+	return n - 1
 }

@@ -83,3 +83,22 @@ func FuzzScan(f *testing.F) {
 		}
 	})
 }
+
+func TestALongTextIsSearchedAsItsLinesAre(t *testing.T) {
+	list, line := New([]string{"Project Falcon", "falcon nine", "猎鹰"}), "the project  FALCON nine, 猎鹰号 \\nproject falcon"
+	count := func(text string) (found []string) {
+		if err := list.Scan(t.Context(), text, func(start, end int) { found = append(found, text[start:end]) }); err != nil {
+			t.Fatal(err)
+		}
+		return found
+	}
+	var text strings.Builder
+	const lines = 3000
+	for n := range lines {
+		text.WriteString(line + strings.Repeat("-", n%7) + "; " + strings.Repeat("x", n%100) + "\n")
+	}
+	want := []string{"project  FALCON", "FALCON nine", "猎鹰", "project falcon"}
+	if got := count(text.String()); !slices.Equal(got, slices.Repeat(want, lines)) {
+		t.Errorf("got %d matches, want %d", len(got), len(want)*lines)
+	}
+}

@@ -19,12 +19,13 @@ const (
 	invisible              // passed over
 )
 
-// nextToken returns the token at or after text[i], and its folded form, which is empty at the end of the text.
-// It reuses the memory of folded.
-func nextToken(text string, i int, folded []byte) (span, []byte) {
-	folded = folded[:0]
-	var token span
-	var first class
+// These stand around a folded word. Neither is ever part of a character.
+const wordStart, wordEnd = 0xFE, 0xFF
+
+// appendToken appends the folded form of the token at or after text[i], and returns where the token is.
+// If only invisible characters are left, the token is empty and at the end of the text.
+func appendToken(folded []byte, text string, i int) ([]byte, span) {
+	token, first := span{len(text), len(text)}, invisible
 	for i < len(text) {
 		if first == inWord && chars.Alnum[text[i]] { // most of English text, and quicker so
 			folded, i = append(folded, text[i]|0x20), i+1
@@ -33,20 +34,27 @@ func nextToken(text string, i int, folded []byte) (span, []byte) {
 		}
 		r, size := utf8.DecodeRuneInString(text[i:])
 		r, c := classify(r)
-		switch {
-		case c == invisible:
-		case len(folded) == 0:
-			token, first, folded = span{i, i + size}, c, utf8.AppendRune(folded, r)
-		case c != first || c == alone:
-			return token, folded
-		case c == inWord:
-			token.end, folded = i+size, utf8.AppendRune(folded, r)
-		default:
-			token.end = i + size
+		if i += size; c == invisible {
+			continue
 		}
-		i += size
+		if first != invisible && c != first {
+			break
+		}
+		if first == invisible && c == inWord {
+			folded = append(folded, wordStart)
+		}
+		if first == invisible || c == inWord { // a run of space is folded to one
+			folded = utf8.AppendRune(folded, r)
+		}
+		token.start, first = min(token.start, i-size), c
+		if token.end = i; c == alone {
+			break
+		}
 	}
-	return token, folded
+	if first == inWord {
+		folded = append(folded, wordEnd)
+	}
+	return folded, token
 }
 
 // classify folds away the case and width of a character, and gives its class.
@@ -74,5 +82,5 @@ func classify(r rune) (rune, class) {
 
 // startsWithEscape reports whether a token may be the letter of an escape and then a word, as in \nFalcon.
 func startsWithEscape(text string, token span) bool {
-	return token.start > 0 && text[token.start-1] == '\\' && chars.OneOf(rune(text[token.start]), "nrt")
+	return token.start > 0 && token.start < len(text) && text[token.start-1] == '\\' && chars.OneOf(rune(text[token.start]), "nrt")
 }

@@ -17,6 +17,8 @@ type Rules struct {
 	Files map[string][]byte
 	// Reversible runs the binary with MCPHOOK_REVERSIBLE=true.
 	Reversible bool
+	// Media, unless empty, is the value of MCPHOOK_MEDIA. It must be one that the rules know.
+	Media string
 }
 
 // Check reports a file that a zip cannot hold where the rules look for it.
@@ -57,6 +59,9 @@ func (r Rules) exports() string {
 	}
 	if r.Reversible {
 		lines += "export MCPHOOK_REVERSIBLE=true\n"
+	}
+	if r.Media != "" {
+		lines += "export MCPHOOK_MEDIA=" + r.Media + "\n"
 	}
 	return lines
 }

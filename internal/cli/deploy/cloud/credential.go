@@ -4,6 +4,8 @@ import (
 	"context"
 	"net/http"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // Credential is a secret that AgentRun keeps, either to check callers or to call others.
@@ -17,6 +19,7 @@ type Credential struct {
 	Secret      string `json:"credentialSecret"`
 	Public      struct {
 		Header string `json:"headerKey"`
+		Prefix string `json:"prefix,omitzero"`
 	} `json:"credentialPublicConfig"`
 }
 
@@ -41,6 +44,15 @@ func (c *Credential) KeyHeader() string {
 		return ""
 	}
 	return c.Public.Header
+}
+
+// KeyPrefix is what callers write before the secret. AgentRun's SDK does not say how the two are joined, so a
+// prefix that ends in a letter is taken for a scheme, as in "Bearer KEY", and any other stands as it is.
+func (c *Credential) KeyPrefix() string {
+	if last, _ := utf8.DecodeLastRuneInString(c.Public.Prefix); unicode.IsLetter(last) {
+		return c.Public.Prefix + " "
+	}
+	return c.Public.Prefix
 }
 
 // GetCredential returns nil if there is no such credential. A secret that AgentRun has starred out is left empty.

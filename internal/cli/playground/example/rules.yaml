@@ -4,9 +4,8 @@ rules:
       - {path: "$.store.phone", with: keep}
       - {key: id, with: {partial: {last: 2}}}
       - {key: "internal_*", with: drop}
-      - {find: {regexp: 'EMP-\d{6}'}, with: redact}
+      - {find: {regexp: 'EMP-\d{6}'}, with: hide}
       - {use: builtin}
-  - reject_masked: true
 tests:
   - name: phones keep their ends
     result: {phone: "13812345678"}

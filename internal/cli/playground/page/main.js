@@ -64,15 +64,22 @@ function notify(className, ...parts) {
   Object.assign(byId("notice"), { className }).replaceChildren(...parts);
 }
 
-async function addRule(selector, mask) {
+// effectOf says what a new entry does beyond the value that was clicked.
+function effectOf({ scope, blockLine, revealed, places }) {
+  const calls = scope ? [`, only for the ${scope} of the `, lineLink(blockLine, `block on line ${blockLine}`), ". "] : [", for every call. "];
+  const shown = `That revealed ${count(revealed, "value")}${places > revealed ? `, in ${places} places` : ""}. `;
+  return [...calls, revealed ? shown : ""];
+}
+
+async function addRule(subject, selector, mask) {
   const sent = draft();
   showPending();
   try {
-    const edited = await ask("rule", { ...sent, selector, mask });
+    const edited = await ask("rule", { ...sent, subject, selector, mask });
     if (rules.value !== sent.rules) throw new Error("the rules changed meanwhile");
     if (edited.rules === sent.rules) return notify("", lineLink(edited.line), " says that already.");
     replaceRules(edited);
-    notify("", lineLink(edited.line), ` now says ${mask}. `, element("button", { type: "button", className: "link", onclick: undo }, "Undo"));
+    notify("", lineLink(edited.line), ` now says ${mask}`, ...effectOf(edited), element("button", { type: "button", className: "link", onclick: undo }, "Undo"));
   } catch (error) {
     notify("bad", `No rule written: ${error.message}.`);
   } finally {
@@ -85,7 +92,7 @@ function wrapIfShort(length) {
   sample.wrap = length < 50_000 ? "soft" : "off";
 }
 
-onChoice(addRule);
+onChoice({ choicesFor: (subject) => ask("menu", { ...draft(), subject }), choose: addRule });
 sample.addEventListener("beforeinput", ({ data }) => wrapIfShort(sample.textLength + (data?.length ?? 0)));
 sample.addEventListener("input", () => {
   wrapIfShort(sample.textLength);
@@ -100,10 +107,13 @@ document.querySelector("main").addEventListener("input", () => {
   refresh(typingPause);
 });
 
-const start = await ask("start");
+const start = await ask("start").catch((error) => {
+  notify("bad", `The files were not opened: ${error.message}.`);
+  return { name: "rules.yaml", rules: "", sample: "" };
+});
 rules.value = start.rules;
 wrapIfShort(start.sample.length);
 sample.value = start.sample;
-guardWork(start.name);
+guardWork(start);
 numberLines();
 refresh();

@@ -54,9 +54,20 @@ function showResult(result) {
   if (hadFocus) current?.focus({ preventScroll: true });
 }
 
-// choose is given a selector and a mask.
-export function onChoice(choose) {
-  const open = ({ target }) => segmentOf(target) && openMenu(target, segmentOf(target), choose);
+// selectedText returns what the author has dragged over in the result.
+function selectedText() {
+  const selection = getSelection();
+  const inside = [selection.anchorNode, selection.focusNode].every((node) => byId("reply").contains(node));
+  return inside && !output.className ? selection.toString().trim() : "";
+}
+
+// The author's actions are choicesFor(subject) and choose(subject, selector, mask).
+export function onChoice(actions) {
+  const open = ({ target }) => segmentOf(target) && openMenu(target, segmentOf(target), actions);
+  const button = byId("selection");
+  document.addEventListener("selectionchange", () => (button.disabled = !selectedText()));
+  button.addEventListener("pointerdown", (event) => event.preventDefault()); // keeps the selection
+  button.addEventListener("click", () => openMenu(button, { selected: selectedText(), subject: { text: selectedText() } }, actions));
   // Dragging over a value to copy it ends in a click too.
   output.addEventListener("click", (event) => getSelection().isCollapsed && open(event));
   output.addEventListener("keydown", (event) => {

@@ -2,7 +2,9 @@
 import { byId, element } from "./dom.js";
 import { rules } from "./editor.js";
 
-export function guardWork(fileName) {
+export function guardWork(start) {
+  // A textarea turns every line end into \n.
+  const asSaved = (text) => (start.rules.includes("\r\n") ? text.replaceAll("\n", "\r\n") : text);
   const fields = [rules, byId("sample"), byId("arguments")];
   const safe = new Map(fields.map((field) => [field, field.value]));
   const unsaved = (field) => field.value !== safe.get(field);
@@ -18,7 +20,7 @@ export function guardWork(fileName) {
     byId("copy").textContent = "Copied";
   });
   byId("download").addEventListener("click", () => {
-    element("a", { download: fileName, href: URL.createObjectURL(new Blob([rules.value])) }).click();
+    element("a", { download: start.name, href: URL.createObjectURL(new Blob([asSaved(rules.value)])) }).click();
     safe.set(rules, rules.value);
     mark();
   });

@@ -125,6 +125,6 @@ func (r *run) score(lattice *model.Lattice, from, to int) {
 	}
 	lattice.Propose(model.Candidate{
 		Span: model.Span{Start: first.start, End: last.end},
-		From: uint8(from - reach), To: uint8(to - reach), Short: words == 1,
+		From: uint8(from - reach), To: uint8(to - reach), Short: words == 1, Listed: words > 1 && isListed(first, last) || words == 1 && first.isWellKnown(),
 	}, features[:])
 }

@@ -13,6 +13,10 @@ type Word struct {
 	Accessory bool
 	// Ambiguous is set for a word with another everyday meaning: Will, May, Paris, Dell.
 	Ambiguous bool
+	// Given and Surname are set for a word that is a common name of that sort.
+	Given, Surname bool
+	// Listed is set for a given name that is no commoner as a word.
+	Listed bool
 }
 
 // Words yields the words, numbers and identifiers of text.
@@ -26,6 +30,9 @@ func Words(m model.Model, text string) iter.Seq[Word] {
 				Span:      model.Span{Start: t.start, End: t.end},
 				Accessory: t.shape == initial || class == Title || class == Suffix || class == Particle,
 				Ambiguous: t.shape < small || class != Unclassed && class < PinyinSurname || t.entry.common() && !t.entry.chieflyName(),
+				Given:     t.entry.given() >= 4 && !t.entry.functionWord() && class != Calendar,
+				Surname:   t.entry.surname() >= 4,
+				Listed:    t.entry.asPart(t.entry.given()) >= 2 && (class == Unclassed || class >= PinyinSurname),
 			}
 			if t.shape > mark && t.shape != foreign && !yield(word) {
 				return

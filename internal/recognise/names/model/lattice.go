@@ -18,13 +18,14 @@ const (
 type Candidate struct {
 	Span
 	From, To uint8   // the words or characters of the run that it covers
+	Listed   bool    // it is a well-known given name, with such a surname if it has one
 	Short    bool    // it is one word, or too few characters to say much
 	Score    float64 // the logarithm of its odds, were it the only candidate
 	Chance   float64 // set by Weigh
 }
 
 // Thresholds are the chances at which a candidate is taken for a name.
-type Thresholds struct{ Full, Short float64 }
+type Thresholds struct{ Full, Short, Listed, ShortListed float64 }
 
 // An Example is a run's candidates as training sees them, with the weights that each one sums.
 type Example struct {
@@ -91,7 +92,7 @@ func (l *Lattice) Choose(dst []Span) []Span {
 			}
 		}
 		span, chance := support(best, rest)
-		if chance >= l.Thresholds.Short || chance >= l.Thresholds.Full && !best.Short {
+		if chance >= l.Thresholds.of(best.Short, best.Listed) {
 			dst, l.Doubt = append(dst, span), max(l.Doubt, 1-chance)
 		}
 		others := rest[:0]
@@ -161,4 +162,16 @@ func exp(x float64) float64 {
 		y *= y
 	}
 	return y
+}
+
+func (t Thresholds) of(short, listed bool) float64 {
+	switch {
+	case short && listed:
+		return t.ShortListed
+	case short:
+		return t.Short
+	case listed:
+		return t.Listed
+	}
+	return t.Full
 }

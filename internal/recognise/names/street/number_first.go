@@ -97,6 +97,8 @@ func typeWeight(w word, n int, capitals bool) evidence {
 		return enough
 	case w.is(way), w.is(feature|trailing) && capitals && w.capital:
 		return good
+	case w.is(feature) && !w.capital:
+		return hint
 	}
 	return 0
 }

@@ -1,0 +1,181 @@
+package judge
+
+import (
+	"github.com/mcphook/mcphook/internal/finding"
+	"github.com/mcphook/mcphook/internal/recognise/lexicon"
+	"github.com/mcphook/mcphook/internal/recognise/scorer"
+)
+
+// A scope is what the labels above a record say about it. Equal ones are shared.
+type scope struct {
+	above
+	unlabelled *site
+}
+
+type above struct {
+	lexicon.Scope
+	place scorer.Place // with no label
+}
+
+// A site is a label in a scope, with all that follows from the two. Replies repeat a few sites many
+// times, so each is worked out once.
+type site struct {
+	*label
+	scope      *scope
+	manner     manner
+	claim      lexicon.Claim
+	isFullName bool          // the label is one such as customer_name, which leaves no doubt about a value of that form
+	possible   finding.Kinds // the kinds that the scorer may find here, besides a full name
+	inside     *scope        // of a record under the label; nil until one is met
+	variants   [manners]*site
+
+	*scoring // nil until a value is scored
+
+	// The last column that it was seen in.
+	path     uint64
+	document int
+	column   *cells
+}
+
+// scoring is the scorer's evidence at a site: alone, and with that of the last record in which a value was scored.
+type scoring struct {
+	evidence, withRecord scorer.Evidence
+	signature            uint64
+	isExpected           bool // most values in such a record are names
+}
+
+// placeEvidence returns what the scorer makes of the label and those above it.
+func (at *site) placeEvidence() scorer.Evidence {
+	if at.scoring != nil {
+		return at.evidence
+	}
+	place := at.scope.place
+	place.Label, place.Setting = at.text, scorer.Setting(at.manner)
+	return scorer.At(place)
+}
+
+// A manner is how a label is used.
+type manner uint8
+
+const (
+	inData     = manner(scorer.Data)
+	inCode     = manner(scorer.Code)
+	inSentence = manner(scorer.Sentence)
+	// It says nothing of the value, as a function's name says nothing of its arguments.
+	unclaimed = iota
+	storingSecrets
+	manners
+)
+
+// The shares of a site's values that must be personal for the scorer to see each of them, and for its label to count as a hint.
+const worthScoring, worthHinting = 0.03, 0.3
+
+// site returns that of a label in data.
+func (v *vocabulary) site(l *label, s *scope) *site {
+	if l == &unlabelled {
+		if s.unlabelled == nil {
+			s.unlabelled = newSite(l, s, inData)
+		}
+		return s.unlabelled
+	}
+	for _, at := range l.sites {
+		if at.scope == s {
+			return at
+		}
+	}
+	const most = 24
+	if len(l.sites) == most {
+		l.sites = l.sites[:0]
+	}
+	l.sites = append(l.sites, newSite(l, s, inData))
+	return l.sites[len(l.sites)-1]
+}
+
+// as returns the same label and scope, used in another manner.
+func (at *site) as(m manner) *site {
+	if m == at.manner {
+		return at
+	}
+	if at.variants[m] == nil {
+		at.variants[m] = newSite(at.label, at.scope, m)
+	}
+	return at.variants[m]
+}
+
+func newSite(l *label, s *scope, m manner) *site {
+	at := &site{label: l, scope: s, manner: m}
+	if m == unclaimed {
+		return at
+	}
+	if m == storingSecrets {
+		at.claim = lexicon.SecretStore.Claim(l.term)
+		return at
+	}
+	at.claim = s.Claim(l.term)
+	at.isFullName = m == inData && l.term.IsFullName() && !s.place.Parent.Term.NamesThing()
+	at.claim.Firm, at.claim.Loose = at.claim.Firm && m != inSentence, at.claim.Loose || m != inData
+	if at.claim.Kind != lexicon.None {
+		at.possible = 1 << at.claim.Kind
+	}
+	if at.claim.Firm || l.scored.IsBlank() && at.claim.Kind == lexicon.None {
+		return at
+	}
+	likeliest := worthHinting
+	for kind, share := range at.placeEvidence().Prospects() {
+		if kind == int(lexicon.None) || share < worthScoring {
+			continue
+		}
+		at.possible |= 1 << kind
+		if share > likeliest && s.Claim(l.term).Kind == lexicon.None {
+			at.claim.Kind, likeliest = lexicon.Kind(kind), share
+		}
+	}
+	return at
+}
+
+// rank orders sites by how much they say about a value.
+func (at *site) rank() int {
+	switch {
+	case at.claim.Firm:
+		return 3
+	case at.term.Kind() != lexicon.None:
+		return 2
+	case at.claim.Kind != lexicon.None:
+		return 1
+	}
+	return 0
+}
+
+// inside returns the scope of a record that is the value at a site.
+func (v *vocabulary) inside(at *site) *scope {
+	if at.inside != nil {
+		return at.inside
+	}
+	outer := at.scope
+	next := above{outer.Enter(at.term), outer.place.Inside(at.scored)}
+	switch {
+	case at.manner == storingSecrets:
+		next.Scope = lexicon.SecretStore
+	case at.label == &unlabelled:
+		next = outer.above
+	case outer.Continues(at.term):
+		next.place = outer.place
+	}
+	at.inside = v.scope(next)
+	return at.inside
+}
+
+func (v *vocabulary) scope(a above) *scope {
+	const most = 4096 // more come of labels that are data
+	if s := v.scopes[a]; s != nil {
+		return s
+	}
+	if v.scopes == nil || len(v.scopes) == most {
+		v.scopes = map[above]*scope{}
+	}
+	v.scopes[a] = &scope{above: a}
+	return v.scopes[a]
+}
+
+// alone returns the site of a label that has none above it.
+func (v *vocabulary) alone(l *label) *site { return v.site(l, v.root) }

@@ -1,0 +1,128 @@
+package memory
+
+import (
+	"iter"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/mcphook/mcphook/internal/mask/placeholder"
+	"github.com/mcphook/mcphook/internal/text/chars"
+)
+
+// A makeup counts a value's characters.
+type makeup struct{ lower, innerUpper, digits, wide, spaces, symbols, all int }
+
+// The sorts of character. A character's first byte tells which it is.
+const (
+	isContinued = iota // not a first byte
+	isLower
+	isUpper
+	isDigit
+	isWide // Chinese, Japanese and Korean
+	isSpace
+	isJoiner
+	isSymbol
+)
+
+var sorts = func() (of [256]uint8) {
+	for c := range of {
+		switch b := byte(c); {
+		case !utf8.RuneStart(b):
+		case b >= 0xE3:
+			of[c] = isWide
+		case chars.IsDigit(b):
+			of[c] = isDigit
+		case chars.IsUpper(b):
+			of[c] = isUpper
+		case chars.IsLower(b), b >= utf8.RuneSelf:
+			of[c] = isLower
+		case b == ' ':
+			of[c] = isSpace
+		case chars.OneOf(rune(b), "._-/:"):
+			of[c] = isJoiner
+		default:
+			of[c] = isSymbol
+		}
+	}
+	return of
+}()
+
+func makeupOf(value string) makeup {
+	var n [8]int
+	for _, c := range []byte(value) {
+		n[sorts[c]%8]++
+	}
+	if value != "" && chars.IsUpper(value[0]) {
+		n[isUpper]--
+	}
+	return makeup{n[isLower], n[isUpper], n[isDigit], n[isWide], n[isSpace], n[isSymbol], len(value) - n[isContinued]}
+}
+
+// isDistinctive reports whether a value is unlikely to turn up as anything else. A word, a date and a short
+// number are not: a password "minio" must not mask that word everywhere.
+func isDistinctive(kind placeholder.Kind, value string) bool {
+	m := makeupOf(value)
+	letters := m.all - m.digits - m.spaces - m.symbols
+	switch {
+	case kind == placeholder.Birthdate, value == "":
+		return false
+	case m.lower+m.innerUpper+m.wide == 0 && !chars.Letters[value[0]]:
+		return m.digits >= 9 && !isCounting(value)
+	case kind == placeholder.Name && m.wide > 0:
+		return m.wide >= 3
+	case m.wide > 0:
+		return m.all >= 6
+	case kind == placeholder.Name && m.spaces > 0:
+		return m.all >= 6
+	case m.digits > 0 && m.spaces > 0: // 763 Broadway, but not Suite 135
+		return m.all >= 10
+	case m.digits+m.symbols > 0:
+		return m.all >= 7 && letters > 0
+	case kind == placeholder.Secret && m.lower > 0 && m.innerUpper > 1:
+		return m.all >= 8
+	}
+	return m.all >= 16 && kind != placeholder.Value
+}
+
+var counting = chars.Digits + "0"
+
+// isCounting is true of 123456789 and 000000000, and of a date with a time.
+func isCounting(value string) bool {
+	isDate := len(value) >= 10 && value[4] == value[7] && !chars.IsDigit(value[4])
+	return isDate || strings.Contains(counting, value) || strings.Trim(value, value[:1]) == ""
+}
+
+var wordBytes = func() (set [256]bool) {
+	for c := range set {
+		set[c] = c >= utf8.RuneSelf || chars.Alnum[c] || strings.ContainsRune("._-@", rune(c))
+	}
+	return set
+}()
+
+// words yields the parts of a text that could tell one record from another.
+func words(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for start, i := 0, 0; i <= len(text); i++ {
+			if i < len(text) && wordBytes[text[i]] {
+				continue
+			}
+			word := strings.Trim(text[start:i], ".-") // a diff's sign, a full stop
+			if start = i + 1; tellsApart(word) && !yield(word) {
+				return
+			}
+		}
+	}
+}
+
+// tellsApart is false of a port or a year too.
+func tellsApart(word string) bool {
+	if chars.Decimal.All(word) {
+		return len(word) >= 6
+	}
+	return len(word) >= 3 && !commonCells[word]
+}
+
+var commonCells = map[string]bool{
+	"true": true, "false": true, "null": true, "NULL": true, "None": true, "yes": true, "http": true, "https": true, "the": true, "and": true,
+	"localhost": true, "127.0.0.1": true,
+}
