@@ -70,17 +70,31 @@ func objectTexts(p *jsontree.Parser, result *jsontree.Node) (texts []*jsontree.N
 		if block.Get("type").Text() != "text" || node.Kind() != '"' {
 			continue
 		}
-		if first := jsonscan.At(strings.TrimLeft(jsonscan.View(node.Bytes()[1:]), " "), 0); first == '{' || first == '\\' {
+		if first := jsonscan.At(strings.TrimLeft(jsonscan.View(node.Bytes()[1:]), " "), 0); (first == '{' || first == '\\') && !holdsSeveral(node.Bytes()) {
 			texts = append(texts, node)
 		}
 	}
 	return texts, nil
 }
 
+// holdsSeveral reports whether the start of a JSON string shows that more follows the first value of its text, as in JSON Lines.
+// That saves unescaping all of it.
+func holdsSeveral(quoted []byte) bool {
+	const reach = 4096
+	if len(quoted) < 4*reach {
+		return false
+	}
+	head := jsonscan.View(quoted[1:reach])
+	head = head[:strings.LastIndexByte(head, '{')+1] // which splits no escape
+	text := jsonscan.View(jsonscan.AppendUnescaped(nil, head))
+	end := jsonscan.Skip(text, jsonscan.Space(text, 0), jsonscan.DefaultMaxDepth)
+	return end > 0 && jsonscan.Space(text, end) < len(text)
+}
+
 // mayHold is false only if name appears nowhere in the JSON, however it is escaped.
 func mayHold(doc, name string) bool {
-	escaped := strings.IndexByte(doc, '\\') >= 0 && (jsonscan.NeedsEscape(name) || strings.Contains(doc, `\u`) || strings.Contains(doc, `\/`))
-	return escaped || strings.Contains(doc, name)
+	escaped := strings.IndexByte(doc, '\\') >= 0 && (jsonscan.NeedsEscape(name) || jsonscan.Contains(doc, `\u`) || jsonscan.Contains(doc, `\/`))
+	return escaped || jsonscan.Contains(doc, name)
 }
 
 // lacks reports whether text is a valid JSON object with no member of the field's name.

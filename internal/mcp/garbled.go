@@ -1,7 +1,6 @@
 package mcp
 
 import (
-	"bytes"
 	"regexp"
 	"strings"
 	"unicode/utf8"
@@ -23,7 +22,7 @@ var spacedByNULs = regexp.MustCompile(`u0000(?:[^\\]\\+u0000){4}`)
 // CheckLegible fails for text that a server has garbled.
 func (p *Pieces) CheckLegible() error {
 	for i, doc := range p.Docs {
-		if !mayBeGarbled(doc) {
+		if !mayBeGarbled(jsonscan.View(doc)) {
 			continue
 		}
 		// In data, one stray NUL is some record's own, and the rest can be read.
@@ -46,13 +45,15 @@ const replacementCharacter = string(utf8.RuneError)
 
 var lostCharacters = strings.NewReplacer(`\ufffd`, replacementCharacter, `\uFFFD`, replacementCharacter)
 
-func mayBeGarbled(doc []byte) bool {
-	for _, sign := range [...]string{`\u0000`, replacementCharacter, `\ufffd`, `\uFFFD`} {
-		if bytes.Contains(doc, []byte(sign)) {
-			return true
+func mayBeGarbled(doc string) bool {
+	if jsonscan.Contains(doc, `\u`) {
+		for _, sign := range [...]string{`\u0000`, `\ufffd`, `\uFFFD`} {
+			if strings.Contains(doc, sign) {
+				return true
+			}
 		}
 	}
-	return false
+	return strings.Contains(doc, replacementCharacter)
 }
 
 // isLargelyLost leaves room for Latin-1, which loses a letter here and there and can still be read.

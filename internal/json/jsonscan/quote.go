@@ -1,8 +1,6 @@
 package jsonscan
 
 import (
-	"encoding/binary"
-	"math/bits"
 	"slices"
 	"strings"
 	"unicode/utf16"
@@ -48,33 +46,15 @@ func AppendUnescaped(dst []byte, body string) []byte {
 	n := len(dst)
 	dst = slices.Grow(dst, len(body))[:n+len(body)]
 	for i := 0; i < len(body); {
-		if !strings.HasPrefix(body[i:], `\"`) { // in text, as opposed to JSON, escapes are far apart
-			copied := copy(dst[n:], body[i:i+plainLength(body[i:])])
-			if i, n = i+copied, n+copied; i == len(body) {
-				break
-			}
-		}
-		for isJSON := body[i+1] == '"'; isJSON && i+9 <= len(body); i += 8 {
-			w := Word(body, i)
-			backslashes := equal(w, '\\')
-			if !quotesFollow(backslashes, body, i) {
-				plain := bits.TrailingZeros64(backslashes) >> 3
-				binary.LittleEndian.PutUint64(dst[n:], w)
-				i, n = i+plain, n+plain
-				break
-			}
-			kept := 8 - bits.OnesCount64(backslashes)
-			// Two are removed without asking whether they are there, which is quicker than a guess that fails.
-			for w, backslashes = removeFirst(removeFirst(w, backslashes)); backslashes != 0; {
-				w, backslashes = removeFirst(w, backslashes)
-			}
-			binary.LittleEndian.PutUint64(dst[n:], w)
-			n += kept
+		if strings.HasPrefix(body[i:], `\"`) { // in text, as opposed to JSON, escapes are far apart
+			read, written := unescapeQuotes(dst[n:], body[i:])
+			i, n = i+read, n+written
 		}
 		switch {
+		case i == len(body):
 		case body[i] != '\\':
-			dst[n] = body[i]
-			i, n = i+1, n+1
+			copied := copy(dst[n:], body[i:i+plainLength(body[i:])])
+			i, n = i+copied, n+copied
 		case body[i+1] != 'u':
 			dst[n] = shortEscapes[body[i+1]]
 			i, n = i+2, n+1
@@ -92,17 +72,6 @@ func plainLength(s string) int {
 		return i
 	}
 	return len(s)
-}
-
-// quotesFollow reports whether each flagged byte of the word at body[i] comes before a quote.
-func quotesFollow(flags uint64, body string, i int) bool {
-	return (Word(body, i+1)^'"'*lowBits)&(flags>>7*0xFF) == 0
-}
-
-// removeFirst takes the first flagged byte, if there is one, out of a word and its flags.
-func removeFirst(w, flags uint64) (uint64, uint64) {
-	before := (flags&-flags)>>7 - 1
-	return w&before | w>>8&^before, flags & (flags - 1) >> 8
 }
 
 func escapedRune(body string, i int) (r rune, width int) {

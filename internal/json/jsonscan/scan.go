@@ -5,6 +5,7 @@
 package jsonscan
 
 import (
+	"encoding/binary"
 	"errors"
 	"math/bits"
 	"strings"
@@ -56,10 +57,11 @@ func Space(s string, i int) int {
 }
 
 // Word returns the eight bytes at s[i:], the first in the lowest bits.
-func Word(s string, i int) uint64 {
-	s = s[i : i+8]
-	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
-		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
+func Word(s string, i int) uint64 { return word(s[i:i+8], 0) }
+
+// word is Word for a loop that has checked its bounds.
+func word(s string, i int) uint64 {
+	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(s)), i))[:])
 }
 
 const (
@@ -69,13 +71,14 @@ const (
 
 // special flags the first quote, backslash or control byte in a word. Flags above the first may be false.
 func special(w uint64) uint64 {
-	return ((w - 0x20*lowBits) | ((w ^ '"'*lowBits) - lowBits) | ((w ^ '\\'*lowBits) - lowBits)) &^ w & highBits
+	// With its second bit flipped, a quote is the byte after the last control byte.
+	return (((w ^ 2*lowBits) - 0x21*lowBits) | ((w ^ '\\'*lowBits) - lowBits)) &^ w & highBits
 }
 
 // plainEnd skips the bytes that a JSON string holds unescaped.
 func plainEnd(s string, i int) int {
 	for ; i+8 <= len(s); i += 8 {
-		if flags := special(Word(s, i)); flags != 0 {
+		if flags := special(word(s, i)); flags != 0 {
 			return i + bits.TrailingZeros64(flags)>>3
 		}
 	}
@@ -89,7 +92,7 @@ func plainEnd(s string, i int) int {
 func String(s string, i int) (end int, escaped bool) {
 	// plainEnd's loop, repeated because this is the hottest code and the call shows.
 	for i++; i+8 <= len(s); i += 8 {
-		if flags := special(Word(s, i)); flags != 0 {
+		if flags := special(word(s, i)); flags != 0 {
 			if i += bits.TrailingZeros64(flags) >> 3; s[i] == '"' {
 				return i + 1, false
 			}
@@ -109,8 +112,6 @@ func escapedEnd(s string, i int) int {
 			return i + 1
 		case c != '\\':
 			return Invalid
-		case At(s, i+1) == '"':
-			i = escapedQuotesEnd(s, i+2)
 		case shortEscapes[At(s, i+1)] != 0:
 			i += 2
 		case unicodeEscape(s, i) >= 0:
@@ -118,29 +119,24 @@ func escapedEnd(s string, i int) int {
 		default:
 			return Invalid
 		}
+		if At(s, i) != '"' {
+			if i += skipQuotes(s[i:]); At(s, i) == '"' { // whose backslash has been passed
+				i++
+			}
+		}
 		i = plainEnd(s, i)
 	}
 }
 
-// escapedQuotesEnd skips the words whose only special bytes are \" pairs. JSON inside a string is
-// nearly all such words, and a branch for each pair would be mispredicted.
-func escapedQuotesEnd(s string, i int) int {
-	var open uint64 // a backslash that ended the last word, moved to where its quote must be
-	for ; i+8 <= len(s); i += 8 {
-		w := Word(s, i)
-		backslashes := equal(w, '\\')
-		if (backslashes<<8|open)^equal(w, '"')|(w-0x20*lowBits)&^w&highBits != 0 {
-			break
+// Contains is strings.Contains, and several times quicker where the first byte of part is common.
+func Contains(s, part string) bool {
+	for len(part) >= 2 && len(s) > len(part) {
+		if s = s[skipToPair(s, part[0], part[1]):]; strings.HasPrefix(s, part) {
+			return true
 		}
-		open = backslashes >> 56
+		s = s[1:]
 	}
-	return i - int(open>>7)
-}
-
-// equal flags exactly the bytes of a word that are c.
-func equal(w, c uint64) uint64 {
-	w ^= c * lowBits
-	return ^((w&^highBits + (highBits - lowBits)) | w) & highBits
+	return strings.Contains(s, part)
 }
 
 // Number scans the number at s[i].

@@ -1,0 +1,11 @@
+//go:build !amd64 || purego
+
+package jsonscan
+
+func skipQuotes(s string) int { return skipQuotesByWord(s) }
+
+func unescapeQuotes(dst []byte, body string) (read, written int) {
+	return unescapeQuotesByWord(dst, body)
+}
+
+func skipToPair(s string, first, second byte) int { return skipToPairByByte(s, first, second) }
