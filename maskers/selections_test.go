@@ -101,7 +101,8 @@ func TestASurveyListsWhatNoRuleSelected(t *testing.T) {
 // notebook is a memory that recalls one date, and only beside one name.
 type notebook struct{ masked []engine.Masked }
 
-func (n *notebook) Masked(value engine.Masked) {
+func (n *notebook) Masked(told *engine.Masked) {
+	value := *told
 	value.Value = strings.Clone(value.Value)
 	n.masked = append(n.masked, value)
 }

@@ -1,16 +1,21 @@
 package maskers_test
 
 import (
+	"context"
 	"fmt"
+	"iter"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
 
+	"github.com/mcphook/mcphook/internal/mask/engine"
 	"github.com/mcphook/mcphook/internal/testkit/expect"
 	"github.com/mcphook/mcphook/internal/testkit/proptest"
+	"github.com/mcphook/mcphook/internal/text/literals"
 	m "github.com/mcphook/mcphook/maskers"
 )
 
@@ -22,6 +27,7 @@ func reply(t *rapid.T, depth int) string {
 	case kind < 2 || depth == 0:
 		return rapid.SampledFrom([]string{
 			`"Amy Li"`, `"phone"`, `"a"`, `"13812345678"`, `13812345678`, `"ask Amy Li"`, `"a: EMP-123"`, `"{}"`, `"[1]"`, `""`, `null`, `"\u5f20"`,
+			`"ORDER-1001"`, `"2025-03-01T09:30:00Z"`, `1001.5`,
 		}).Draw(t, "scalar")
 	case kind == 2:
 		return strconv.Quote(reply(t, depth-1))
@@ -91,6 +97,44 @@ func TestShortcutsChangeNothing(t *testing.T) {
 			}
 		}
 	})
+}
+
+// A first rule that finds has every string read. The long text has the parts of every name worked out.
+func TestShortcutsOfTheBuiltinRulesChangeNothing(t *testing.T) {
+	idle := m.Rule{Find: m.FindRegexp(regexp.MustCompile("never")), With: m.Redact}
+	set, reference := m.Builtin(), m.Join(m.MustCompile(idle), m.Builtin())
+	long := []byte(strconv.Quote(strings.Repeat(". ", 200)))
+	labels := rapid.SampledFrom([]string{"customer_name", "email", "password", "order_id", "owner", "note", "amount"})
+	values := rapid.SampledFrom([]string{
+		`"冯晓明"`, `"问问老冯"`, `"晓明说好"`, `"Kofi Mensah"`, `"ask Mensah"`, `"kofi.mensah@example.com"`, `"thanks to Kofi"`,
+		`"ORDER-1001"`, `"kettle-2048"`, `"2025-03-01T09:30:00Z"`, `1001.5`, `2048`,
+	})
+	ctx := engine.WithMemory(background, recalls{"ORDER-1001", "2048"})
+	proptest.Check(t, func(t *rapid.T) {
+		var records []string
+		for range 6 {
+			records = append(records, fmt.Sprintf(`{%q:%s,%q:%s}`, labels.Draw(t, "label"), values.Draw(t, "value"), labels.Draw(t, "label"), values.Draw(t, "value")))
+		}
+		data := []byte("[" + strings.Join(records, ",") + "]")
+		for _, ctx := range []context.Context{background, ctx} {
+			want, wantErr := reference.Rewrite(ctx, [][]byte{data, long})
+			got, err := set.Rewrite(ctx, [][]byte{data})
+			if err != nil || wantErr != nil || string(got[0]) != string(want[0]) {
+				t.Fatalf("%s\ngot  %s, %v\nwant %s, %v", data, got, err, want, wantErr)
+			}
+		}
+	})
+}
+
+// recalls is a memory of secrets that learns nothing.
+type recalls []string
+
+func (recalls) Masked(*engine.Masked) {}
+
+func (r recalls) Recall(text string, _ []literals.Stretch, _ iter.Seq[string], found func(start, end int, kind string)) {
+	if slices.Contains(r, text) {
+		found(0, len(text), "secret")
+	}
 }
 
 func TestTheLongestOfAlikeValuesIsFollowed(t *testing.T) {

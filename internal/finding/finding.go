@@ -87,11 +87,15 @@ type Expert interface {
 	// Outlook returns that of a document's root.
 	Outlook(wanted func(label string) bool) Outlook
 
+	// IsInert reports whether a text surely holds no JSON and no finding, spared ones included, when it is searched for
+	// labelled values and these shapes. That is much quicker than reading it. It may still be a finding as a whole value.
+	IsInert(text string, shapes Shapes) bool
+
 	// IsCopy reports whether text[start:end], which equals a masked value of the kind, is surely the same thing.
 	IsCopy(kind Kind, text string, start, end int) bool
 
 	// Parts returns what yields the parts of a masked value of the kind that are followed by themselves,
-	// such as a surname, or nil if it has none.
+	// such as a surname, or nil if it has none. A part, like a clue, has three bytes in a row of its value, but for their case.
 	Parts(kind Kind) func(value string) iter.Seq[string]
 
 	// Clues returns what yields the values of another kind that a masked value gives away, as a mailbox

@@ -63,7 +63,7 @@ func newWalker(set *Set) *walker {
 		w.outermost.judged.judge = set.expert.Recogniser(set.wanted())
 	}
 	w.search.onBatch, w.search.onFinding, w.search.onSurvey = w.judgeBatch, w.addFinding, w.addSurveyed
-	w.finders.found, w.recalling.found, w.recalling.neighbours = w.addFound, w.addRecalled, w.yieldNeighbours
+	w.finders.found, w.recalling.found, w.recalling.masked.Neighbours = w.addFound, w.addRecalled, w.yieldNeighbours
 	w.addPiece = func(start, end int) { w.pieces = append(w.pieces, stretch{Start: int32(start), End: int32(end)}) }
 	return w
 }
@@ -170,7 +170,7 @@ func (w *walker) release() {
 	w.limits, w.at, w.loans, w.output = limits{}, cursor{}, loans{}, output{}
 	w.filtering, w.spellings = query.Evaluation{}, spellings{}
 	w.texts.reset()
-	w.memory, w.recalling.searched = nil, searched{}
+	w.memory, w.recalling.text, w.recalling.masked.Value, w.recalling.masked.In = nil, "", "", ""
 	w.outermost.release()
 	for _, judge := range [...]finding.Recogniser{w.outermost.judged.judge, w.surveyor} {
 		if judge != nil {

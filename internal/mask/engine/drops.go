@@ -178,6 +178,6 @@ func (w *walker) dropCut(j *joining) *edit {
 	w.limits.work(workPerValue)
 	c := j.cuts[0]
 	j.cuts, j.removed = j.cuts[1:], j.removed+c.end-c.start
-	w.mask(spanOf(j.text, int(c.start), int(c.end)), selection{rule: c.rule, source: c.rule})
+	w.mask(spanOf(j.text, int(c.start), int(c.end)), &selection{rule: c.rule, source: c.rule})
 	return w.edits.last()
 }

@@ -21,7 +21,7 @@ type selection struct {
 	partial    bool // another span has taken some of it
 }
 
-func (s selection) isCopy() bool { return s.rule != s.source }
+func (s *selection) isCopy() bool { return s.rule != s.source }
 
 // spanOf returns text[start:end] as a mask sees it.
 func spanOf(text string, start, end int) *Value {
@@ -32,21 +32,21 @@ func spanOf(text string, start, end int) *Value {
 func (w *walker) maskWhole(text string, s selection) bool {
 	var v Value
 	v.Text, v.In, v.End, v.Whole, v.Quoting = text, text, len(text), w.at.contained, doc.JSONString.String()
-	return w.mask(&v, s)
+	return w.mask(&v, &s)
 }
 
 // mask records that a value is selected, and what its mask makes of it. That takes one edit, unless the
 // mask splits the value. It reports whether the value changes.
-func (w *walker) mask(v *Value, s selection) (changed bool) {
+func (w *walker) mask(v *Value, s *selection) (changed bool) {
 	m := &w.set.rules[s.source].Mask
 	if m.Split != nil && !v.Number && !w.finders.gathering {
 		return w.maskPieces(*v, s)
 	}
-	return w.maskPiece(v, s, m).changes()
+	return !w.maskPiece(v, s, m).same
 }
 
 // maskPiece returns the edit of v, which is valid until the next is made.
-func (w *walker) maskPiece(v *Value, s selection, m *Mask) *edit {
+func (w *walker) maskPiece(v *Value, s *selection, m *Mask) *edit {
 	e := w.edits.add(v.Start, v.End, s.rule, s.source)
 	switch {
 	case m.WholeOnly && !v.Whole:
@@ -74,7 +74,7 @@ func (w *walker) maskPiece(v *Value, s selection, m *Mask) *edit {
 }
 
 // maskPieces masks the pieces into which a mask splits v. The bytes between them stay as they are written.
-func (w *walker) maskPieces(v Value, s selection) (changed bool) {
+func (w *walker) maskPieces(v Value, s *selection) (changed bool) {
 	m := &w.set.rules[s.source].Mask
 	w.pieces = w.pieces[:0]
 	m.Split(w.describe(v, s), w.addPiece)
@@ -93,7 +93,7 @@ func (w *walker) maskPieces(v Value, s selection) (changed bool) {
 }
 
 // describe returns all that a mask may want to know of v, in memory that it may keep.
-func (w *walker) describe(v Value, s selection) Value {
+func (w *walker) describe(v Value, s *selection) Value {
 	rule := &w.set.rules[s.source]
 	v.Kind = rule.Kind
 	if rule.Mask.Reversible && w.at.depth > 0 {

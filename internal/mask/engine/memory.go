@@ -13,7 +13,7 @@ import (
 // It must copy any text that it keeps.
 type Memory interface {
 	// Masked is told of each value that a rule masks or drops, but not of copies or recalled values.
-	Masked(Masked)
+	Masked(*Masked)
 
 	// Recall finds remembered values in each string, number and member name that a Repeated rule looks in.
 	// neighbours yields the strings and numbers of the object or row that a value is in, itself included.
@@ -51,7 +51,7 @@ func takeMemory(ctx context.Context) (Memory, context.Context) {
 }
 
 // remember follows a whole value that has been masked, in this reply and in later ones.
-func (w *walker) remember(text string, s selection) {
+func (w *walker) remember(text string, s *selection) {
 	if !s.isCopy() {
 		w.follow(text, s)
 		w.followClues(text, s)
@@ -59,30 +59,36 @@ func (w *walker) remember(text string, s selection) {
 	}
 }
 
-func (w *walker) tell(text, in string, start int, s selection) {
+func (w *walker) tell(text, in string, start int, s *selection) {
 	if w.memory != nil && !w.repeats.matching && !w.finders.gathering {
-		w.memory.Masked(Masked{text, in, start, w.set.rules[s.rule].Kind, s.confidence, int(s.record), w.recalling.neighbours})
+		m := &w.recalling.masked // field by field, since a literal is built aside and copied, which stalls the processor
+		m.Value, m.In, m.Start, m.Kind, m.Confidence, m.Record = text, in, start, w.set.rules[s.rule].Kind, s.confidence, int(s.record)
+		w.memory.Masked(m)
 	}
 }
 
-// recalling is the call of Recall at hand. It is kept here, with its callbacks, so that one allocates nothing.
+// recalling is the call of Masked or Recall at hand. It is kept here, with its callbacks, so that one allocates nothing.
 type recalling struct {
-	searched
-	neighbours iter.Seq[string]
-	found      func(start, end int, kind string)
+	masked Masked
+	text   string
+	base   int
+	limit  ruleID
+	rule   ruleID // the Repeated one
+	found  func(start, end int, kind string)
 }
 
 // recall adds the spans of the remembered values in a text.
-func (w *walker) recall(in searched, masked []stretch) {
-	w.recalling.searched = in
-	w.memory.Recall(in.text, masked, w.recalling.neighbours, w.recalling.found)
+func (w *walker) recall(in *searched, masked []stretch) {
+	r := &w.recalling
+	r.text, r.base, r.limit, r.rule = in.text, in.base, in.limit, in.finds.repeated
+	w.memory.Recall(in.text, masked, r.masked.Neighbours, r.found)
 }
 
 func (w *walker) addRecalled(start, end int, kind string) {
 	in := &w.recalling
 	checkSpan(in.text, start, end)
 	if source, has := w.set.byKind[kind]; has && source < in.limit && start < end {
-		w.addSpan(in.base+start, in.base+end, in.finds.repeated, source)
+		w.addSpan(in.base+start, in.base+end, in.rule, source)
 	}
 }
 

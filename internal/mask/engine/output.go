@@ -80,7 +80,7 @@ func (s *splicer) write(edits []edit, replacements []byte, last bool, l *limits)
 	changed, before := s.out != nil, s.growth
 	for i := range edits {
 		s.growth += edits[i].growth()
-		changed = changed || edits[i].changes()
+		changed = changed || !edits[i].same
 	}
 	if !changed {
 		return

@@ -42,15 +42,20 @@ func (s *Set) choose(id ruleID) choice {
 func (p *place) winner() ruleID { return min(p.rule, p.byField) }
 
 // selectedBy returns the selection of the whole value at p by rule.
-func (w *walker) selectedBy(rule ruleID, p *place) selection {
-	s := selection{rule: rule, source: rule, record: p.record, confidence: finding.Certain}
+func (w *walker) selectedBy(rule ruleID, p *place) (s selection) {
+	w.choose(&s, rule, p)
+	return s
+}
+
+// choose is selectedBy without the copy, which stalls the processor.
+func (w *walker) choose(s *selection, rule ruleID, p *place) {
+	s.rule, s.source, s.record, s.confidence = rule, rule, p.record, finding.Certain
 	if rule == p.byField {
 		s.confidence = p.confidence
 	}
 	if p.borrowed {
 		s.label = w.keys.id(p.key)
 	}
-	return s
 }
 
 // step makes child the place of an item in the container at p, by its path and its own name.

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"iter"
 	"slices"
 	"unsafe"
 
@@ -17,11 +18,18 @@ type repeats struct {
 	values   literals.Set
 	short    []byte // the short texts, a line each, which one scan covers
 	long     []clearText
-	names    int // how many have had their parts added to values
-	clued    int // and how many their clues
+	names    []source // whose parts are followed too
+	clued    []source // and whose clues are
 	matching bool
 
 	recognised []recognised // in the first pass, in order
+}
+
+// A source is a masked value with what yields its parts or clues, and the rule that they are followed under.
+type source struct {
+	value string
+	parts func(value string) iter.Seq[string]
+	rule  ruleID
 }
 
 // recognised is what recognition found in a long text, which a second pass need not look for again.
@@ -66,7 +74,7 @@ const shortestRepeat = 3
 const maxNamesInParts = 200
 
 // follow has the copies of a masked value masked too. The text must last until the call ends.
-func (w *walker) follow(text string, s selection) {
+func (w *walker) follow(text string, s *selection) {
 	r := &w.repeats
 	rule := &w.set.rules[s.rule]
 	if !rule.hasCopies || r.matching || s.confidence < finding.Likely {
@@ -76,28 +84,69 @@ func (w *walker) follow(text string, s selection) {
 	if len(text) >= shortestRepeat {
 		r.values.Add(text, s.rule)
 	}
-	if rule.parts != nil && r.names < maxNamesInParts {
-		r.addParts(text, rule, s.rule)
+	if rule.parts != nil && len(r.names) < maxNamesInParts {
+		r.names = append(r.names, source{text, rule.parts, s.rule})
 	}
 }
 
 // followClues has what a masked value gives away masked too.
-func (w *walker) followClues(text string, s selection) {
+func (w *walker) followClues(text string, s *selection) {
 	r, rule := &w.repeats, &w.set.rules[s.rule]
-	if rule.clues == nil || r.matching || r.clued == maxNamesInParts {
-		return
-	}
-	r.clued++
-	for clue := range rule.clues(text) {
-		r.values.Add(clue, rule.cluesOf)
+	if rule.clues != nil && !r.matching && len(r.clued) < maxNamesInParts {
+		r.clued = append(r.clued, source{text, rule.clues, rule.cluesOf})
 	}
 }
 
-func (r *repeats) addParts(name string, rule *Rule, id ruleID) {
-	r.names++
-	for part := range rule.parts(name) {
-		r.values.Add(part, id)
+// addParts adds the parts and clues to the values. Working them out costs more than all else that is done for a name,
+// so where little text is left in the clear, a value that shares nothing with it is passed over.
+func (r *repeats) addParts() {
+	const little = 64 << 10
+	if len(r.names)+len(r.clued) == 0 {
+		return
 	}
+	var seen trigrams
+	isLittle := len(r.long) == 0 && len(r.short) <= little
+	if isLittle {
+		seen.add(jsonscan.View(r.short))
+	}
+	for _, sources := range [...][]source{r.names, r.clued} {
+		for _, s := range sources {
+			if isLittle && !seen.hasAny(s.value) {
+				continue
+			}
+			for part := range s.parts(s.value) {
+				r.values.Add(part, s.rule)
+			}
+		}
+	}
+}
+
+// trigrams is a Bloom filter on runs of three bytes, in either case.
+type trigrams [1 << 9]uint64
+
+func (t *trigrams) bit(run uint32) (word *uint64, mask uint64) {
+	hash := (run<<8 | 0x20202000) * 0x9E3779B1
+	return &t[hash>>23], 1 << (hash >> 17 % 64)
+}
+
+func (t *trigrams) add(text string) {
+	var run uint32
+	for _, c := range []byte(text) {
+		run = run<<8 | uint32(c)
+		word, mask := t.bit(run)
+		*word |= mask
+	}
+}
+
+func (t *trigrams) hasAny(text string) bool {
+	var run uint32
+	for i, c := range []byte(text) {
+		run = run<<8 | uint32(c)
+		if word, mask := t.bit(run); *word&mask != 0 && i >= 2 {
+			return true
+		}
+	}
+	return false
 }
 
 // note keeps a text of the first pass for anyCopy.
@@ -115,7 +164,10 @@ func (r *repeats) note(t clearText) {
 // anyCopy reports whether the noted texts hold a masked value.
 func (w *walker) anyCopy() (found bool) {
 	r := &w.repeats
-	if r.values.Len() == 0 || len(r.short) == 0 && len(r.long) == 0 {
+	if len(r.short) == 0 && len(r.long) == 0 {
+		return false
+	}
+	if r.addParts(); r.values.Len() == 0 {
 		return false
 	}
 	check(r.values.Index(w.limits.ctx))
@@ -141,7 +193,9 @@ func (r *repeats) reset() {
 	r.values.Reset()
 	clear(r.long)
 	r.recognised = nil
-	r.short, r.long, r.names, r.clued, r.matching = r.short[:0], r.long[:0], 0, 0, false
+	clear(r.names)
+	clear(r.clued)
+	r.short, r.long, r.names, r.clued, r.matching = r.short[:0], r.long[:0], r.names[:0], r.clued[:0], false
 }
 
 // findRepeated adds the copies of values that were masked in earlier replies, and in this one. For those, the first pass only notes the text.
@@ -151,7 +205,7 @@ func (w *walker) findRepeated(in searched, rules []ruleID, from int) {
 		t.masked = w.maskedAnyway(w.search.spans[from:])
 	}
 	if w.memory != nil {
-		w.recall(in, t.masked)
+		w.recall(&in, t.masked)
 	}
 	if !w.repeats.matching {
 		w.repeats.note(t)
@@ -169,7 +223,8 @@ func (w *walker) findRepeated(in searched, rules []ruleID, from int) {
 func (w *walker) maskedAnyway(spans []span) []stretch {
 	sortSpans(spans)
 	masked := make([]stretch, 0, len(spans))
-	for _, s := range spans {
+	for i := range spans {
+		s := &spans[i]
 		if s.rule != walkedAlready && (!w.isFollowed(s) || !w.set.rules[s.rule].hasCopies) {
 			continue
 		}
@@ -183,6 +238,6 @@ func (w *walker) maskedAnyway(spans []span) []stretch {
 }
 
 // isFollowed reports whether a span is one whose copies are looked for. A detector finds its copies by itself.
-func (w *walker) isFollowed(s span) bool {
+func (w *walker) isFollowed(s *span) bool {
 	return s.confidence >= finding.Likely && (s.label != 0 || w.set.rules[s.rule].Followed)
 }

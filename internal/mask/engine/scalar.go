@@ -18,7 +18,7 @@ func (w *walker) string(item *doc.Item, p *place) outcome {
 		return w.unchanged(end+1, p)
 	}
 	if rule := p.winner(); rule != noRule && w.set.rules[rule].isFormula && w.isPlainMember(item) {
-		w.maskPlainString(body, start, w.selectedBy(rule, p))
+		w.maskPlainString(body, start, rule, p)
 		return endsAt(end + 1)
 	}
 	text := body
@@ -66,14 +66,16 @@ func (w *walker) isPlainMember(item *doc.Item) bool {
 
 // maskPlainString masks a string whose text starts at offset start, has no escapes and holds no JSON, with a
 // mask that only appends. Most masked values are such, and need none of the other steps of walker.string.
-func (w *walker) maskPlainString(text string, start int, s selection) {
-	e, m := w.edits.add(start, start+len(text), s.rule, s.rule), &w.set.rules[s.rule].Mask
+func (w *walker) maskPlainString(text string, start int, rule ruleID, p *place) {
+	var s selection
+	w.choose(&s, rule, p)
+	e, m := w.edits.add(start, start+len(text), rule, rule), &w.set.rules[rule].Mask
 	w.edits.adopt(e, m.Append(w.edits.text, text))
 	masked := w.edits.replacement(e)
 	e.same = masked == text
 	w.report.selected(e, text, s.label, &w.edits)
 	if !e.same {
-		w.remember(text, s)
+		w.remember(text, &s)
 	}
 	w.edits.escape(e)
 }
@@ -128,12 +130,12 @@ func (w *walker) whole(text string, rule ruleID, p *place) (drop ruleID) {
 		}
 	}
 	if w.set.drops(rule) {
-		w.remember(text, s)
+		w.remember(text, &s)
 		return rule
 	}
 	if masked == text {
 		if w.maskWhole(text, s) {
-			w.remember(text, s)
+			w.remember(text, &s)
 		}
 		return noRule
 	}
@@ -142,8 +144,8 @@ func (w *walker) whole(text string, rule ruleID, p *place) (drop ruleID) {
 	e := w.edits.merge(masked, first)
 	e.end = int32(len(text))
 	w.report.conceal(text)
-	w.follow(masked, s)
-	w.remember(text, s)
+	w.follow(masked, &s)
+	w.remember(text, &s)
 	return noRule
 }
 
@@ -180,14 +182,15 @@ func (w *walker) number(start, end int, p *place) outcome {
 	switch {
 	case w.set.known.Len() > 0 && w.maskKnownDigits(text, s.rule):
 	case s.rule == noRule && w.report.surveys:
-		w.mask(&Value{Text: text, In: text, End: len(text), Number: true}, w.selectedBy(w.set.unselected, p))
+		s = w.selectedBy(w.set.unselected, p)
+		w.mask(&Value{Text: text, In: text, End: len(text), Number: true}, &s)
 	case s.rule == noRule:
 		return endsAt(end)
 	case w.set.drops(s.source):
-		w.remember(text, s)
+		w.remember(text, &s)
 		return outcome{end: end, drop: s.source}
-	case w.mask(&Value{Text: text, In: text, End: len(text), Number: true, Whole: w.at.contained, Quoting: doc.JSONNumber.String()}, s):
-		w.remember(text, s)
+	case w.mask(&Value{Text: text, In: text, End: len(text), Number: true, Whole: w.at.contained, Quoting: doc.JSONNumber.String()}, &s):
+		w.remember(text, &s)
 	case w.set.keeps(s.rule):
 		w.report.letThrough(s, w.masking(p))
 	}

@@ -59,17 +59,17 @@ func (w *walker) maskSpans(text string, from int) {
 	w.search.hasQuotings = w.at.doc.quotingsOf == text // once, as equal texts may take long to compare
 	w.search.writer.Begin(text, &w.at.doc.quotings)
 	for len(spans) > 0 {
-		n, end, best := 1, spans[0].end, spans[0]
+		n, end, best := 1, spans[0].end, &spans[0]
 		for ; n < len(spans) && spans[n].start < end; n++ {
 			end = max(end, spans[n].end)
-			if s := spans[n]; s.outranks(best) || best.isCopy() && !best.outranks(s) {
+			if s := &spans[n]; s.outranks(*best) || best.isCopy() && !best.outranks(*s) {
 				best = s
 			}
 		}
 		if best.start == spans[0].start && best.end == end {
 			w.maskSpan(text, best)
 			if n > 1 && w.report.counting && best.rule != walkedAlready && w.set.keeps(best.source) {
-				w.countKept(best, spans[:n])
+				w.countKept(*best, spans[:n])
 			}
 		} else {
 			w.maskOverlapping(text, spans[:n])
@@ -82,7 +82,7 @@ func (w *walker) maskSpans(text string, from int) {
 	w.search.spans = w.search.spans[:from]
 }
 
-func (w *walker) maskSpan(text string, s span) {
+func (w *walker) maskSpan(text string, s *span) {
 	start, end := int(s.start), int(s.end)
 	w.closeQuote(start)
 	if s.rule == walkedAlready {
@@ -105,7 +105,7 @@ func (w *walker) maskSpan(text string, s span) {
 	if rule.Mask.Value != nil && w.search.hasQuotings {
 		v.Quoting = w.search.writer.Quoting(start, end).String()
 	}
-	if !w.mask(&v, s.selection) {
+	if !w.mask(&v, &s.selection) {
 		return
 	}
 	if !fits {
@@ -115,10 +115,10 @@ func (w *walker) maskSpan(text string, s span) {
 		return
 	}
 	if w.isFollowed(s) {
-		w.follow(v.Text, s.selection)
+		w.follow(v.Text, &s.selection)
 	}
-	w.followClues(v.Text, s.selection)
-	w.tell(v.Text, text, start, s.selection)
+	w.followClues(v.Text, &s.selection)
+	w.tell(v.Text, text, start, &s.selection)
 }
 
 // fit puts the replacement of a span of text in the syntax of its place.
@@ -186,7 +186,7 @@ func (w *walker) maskOverlapping(text string, spans []span) {
 			w.closeQuote(int(s.start))
 			w.edits.add(int(s.start), int(s.end), noRule, s.source)
 		} else {
-			w.maskSpan(text, s)
+			w.maskSpan(text, &s)
 		}
 		from, previous = to, s.source
 	}

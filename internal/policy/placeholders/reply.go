@@ -115,7 +115,7 @@ func (r *Reply) commit(ctx context.Context) (settled bool, _ error) {
 const strong = 80
 
 // Masked makes a Reply an engine.Memory.
-func (r *Reply) Masked(m engine.Masked) {
+func (r *Reply) Masked(m *engine.Masked) {
 	if m.Confidence < strong || r.LearnsNothing {
 		return
 	}

@@ -18,6 +18,8 @@ type formatIndex struct {
 
 const prefixSize, prefixBits = 3, 14
 
+const shortestSecret = 16
+
 // prefixSlot hashes the first three bytes of text by Knuth's multiplicative method.
 func prefixSlot(text string) uint32 {
 	return (uint32(text[2])<<16 | uint32(text[1])<<8 | uint32(text[0])) * 2654435761 >> (32 - prefixBits)
@@ -67,7 +69,6 @@ func (x *formatIndex) file(prefix string, parts shape) {
 
 // mayStart is a quick test of whether any shape can begin text, whose first word has the given size.
 func (x *formatIndex) mayStart(text string, size int) bool {
-	const shortestSecret = 16
 	return len(text) >= shortestSecret && (x.byPrefix[prefixSlot(text)] != 0 || x.mayStartUnprefixed(text, size))
 }
 

@@ -127,6 +127,9 @@ func (s *scanner) identityCode(start, figures, end int) int {
 func (s *scanner) digitWord(start, end int) int {
 	if end-start == len("2001") {
 		if s.byteAt(end) == '-' && isISODate(s.text[start:]) {
+			if n := timestampLength(s.text[start:]); n > 0 && s.byteAt(start+n) == ' ' {
+				return start + n
+			}
 			return start + len("2001-01-01")
 		}
 		if next := max(s.ipv6(start, end), s.pgpass(start, end)); next > 0 {

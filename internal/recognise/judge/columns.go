@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/mcphook/mcphook/internal/doc"
-	"github.com/mcphook/mcphook/internal/finding"
 	"github.com/mcphook/mcphook/internal/recognise/lexicon"
 	"github.com/mcphook/mcphook/internal/recognise/scorer"
 	"github.com/mcphook/mcphook/internal/text/chars"
@@ -281,25 +280,17 @@ func (j *Judge) cell(n int, g *group) {
 	}
 }
 
-// settledCell reports item n if it is a plain value under a heading that leaves no doubt, as most personal cells are.
+// settledCell judges item n if its heading alone speaks for it, and that can be done at sight.
 func (j *Judge) settledCell(n int, t *table, g *group) bool {
 	item := &j.items[n]
-	if uint(item.Column) >= uint(len(t.columns)) || t.holding >= 0 || item.Role != doc.Cell {
+	if uint(item.Column) >= uint(len(t.columns)) || t.holding >= 0 || item.Role != doc.Cell || item.End <= t.body {
 		return false
 	}
 	c := &t.columns[item.Column]
-	if !c.claim.Firm || c.others != nil || g.wanted {
+	if c.others != nil || g.wanted || !c.claim.Firm && g.rank() > 0 || j.text[item.Start:item.End] == c.text {
 		return false
 	}
-	if item.End <= t.body || !j.query.Kinds.Has(finding.Kind(c.claim.Kind)) || !isPlain(c.claim.Kind, j.batch.Value(item)) {
-		return false
-	}
-	context := &j.contexts[n]
-	context.site, context.owner, context.cells, context.isThing = c.site, inTable, c.cells, false
-	if j.found(n, item.Start, item.End, c.label, labelled(c.claim.Kind)) && j.format != doc.JSON {
-		j.taken = append(j.taken, stretch{item.Start, item.End})
-	}
-	return true
+	return j.settle(n, c.site, inTable, c.cells)
 }
 
 func (j *Judge) noColumn(t *table) column { return column{site: j.site(&unlabelled, t.scope)} }

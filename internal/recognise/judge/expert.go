@@ -39,5 +39,10 @@ func (e Expert) Clues(kind string) (string, func(string) iter.Seq[string]) {
 	return "name", e.Model.InMailbox
 }
 
+// IsInert is true of a timestamp, and of a short code or number.
+func (Expert) IsInert(text string, shapes finding.Shapes) bool {
+	return shapes&finding.Shapes(AnyName) == 0 && isInert(text)
+}
+
 // IsPublic reports whether a name is made of words that schemas use.
 func (Expert) IsPublic(parent, name string) bool { return fieldname.Public(parent, name) }

@@ -17,7 +17,6 @@ type group struct {
 	record doc.Record
 
 	compared  bool      // compareMembers has filled in the rest
-	sought    bool      // mayBePair has looked for such a member as the next
 	hasValue  bool      // a member such as "value" could be labelled by another
 	signature uint64    // the same for records with the same labels and type
 	kind      *label    // the value of a member such as "type", or nil
@@ -51,7 +50,7 @@ func (j *Judge) judgeItems() {
 		g := &j.groups[len(j.groups)-1]
 		switch item.Role {
 		case doc.Value, doc.Group:
-			if j.passesOver(n, g) {
+			if j.settledMember(n, g) {
 				continue
 			}
 			j.judge(n, j.surroundingsOf(g, n))
@@ -68,9 +67,8 @@ func (j *Judge) judgeItems() {
 	}
 }
 
-// passesOver reports whether item n is a JSON member that comes to nothing whatever is beside it, as most
-// do, and if so notes its surroundings. That is several times quicker than judging it.
-func (j *Judge) passesOver(n int, g *group) bool {
+// settledMember judges item n if it is a JSON member whose siblings have no say in what it is, and that can be done at sight.
+func (j *Judge) settledMember(n int, g *group) bool {
 	item := &j.items[n]
 	if item.Quoting != doc.JSONString && item.Quoting != doc.JSONNumber || item.Label == nil {
 		return false
@@ -80,12 +78,10 @@ func (j *Judge) passesOver(n int, g *group) bool {
 		return false
 	}
 	at := j.site(l, g.scope)
-	if j.query.Kinds != 0 && (at.possible != 0 || mayBeFullName(j.batch.Value(item))) {
+	if at.claim.Kind != lexicon.None && l.term.NamesPair() {
 		return false
 	}
-	context := &j.contexts[n]
-	context.site, context.owner, context.cells, context.isThing = at, len(j.groups)-1, nil, false
-	return true
+	return j.settle(n, at, len(j.groups)-1, nil)
 }
 
 // judge judges the value, or enters the group, that is item n.
@@ -190,7 +186,8 @@ func (j *Judge) compareMembers(g *group) *group {
 	if g.compared {
 		return g
 	}
-	g.compared, g.sought, g.signature = true, false, 0
+	g.compared, g.signature = true, 0
+	mayName := false
 	for n, item := range j.batch.Members(g.record) {
 		j.work++
 		if item.Label == nil {
@@ -198,22 +195,19 @@ func (j *Judge) compareMembers(g *group) *group {
 		}
 		l := j.siblingLabel(item)
 		g.signature = sign(g.signature, l)
-		g.hasValue = g.hasValue || l.term.HoldsPair()
-		if !l.term.IsType() && !l.term.NamesPair() {
+		g.hasValue, mayName = g.hasValue || l.term.HoldsPair(), mayName || l.term.NamesPair()
+		if !l.term.IsType() {
 			continue
 		}
-		if next := n + 1; item.Role == doc.Group && j.format != doc.JSON && next < len(j.items) && isElementText(&j.items[next]) {
-			item = &j.items[next]
-		}
-		value := j.shortValue(item)
 		// "reference": "Patient/12" gives a type too.
-		if kind, _, _ := strings.Cut(value, "/"); l.term.IsType() && kind != "" && !hasDigit(kind) {
+		if kind, _, _ := strings.Cut(j.shortValue(j.textOf(n, item)), "/"); kind != "" && !hasDigit(kind) {
 			g.kind = j.label(kind)
 			g.signature = sign(g.signature, g.kind)
 		}
-		if l.term.NamesPair() && value != "" && j.mayBePair(g, item) {
-			g.named.add(j.site(j.label(value), g.scope))
-		}
+	}
+	// Most members called "name" are people's and things', and are not worth reading as labels.
+	if mayName && (g.hasValue || j.format != doc.JSON) {
+		j.readNames(g)
 	}
 	return g
 }
@@ -222,19 +216,26 @@ func sign(signature uint64, l *label) uint64 {
 	return (signature>>29 ^ signature ^ l.scored.Hash()) * 0x9E3779B97F4A7C15
 }
 
-// mayBePair reports whether the record in g has a value for the member item to label. Most members called
-// "name" are people's and things', and are not worth reading as labels.
-func (j *Judge) mayBePair(g *group, item *doc.Item) bool {
-	if g.hasValue || item.Quoting == doc.Markup {
-		return true
-	}
-	if !g.sought {
-		g.sought = true
-		for _, member := range j.batch.Members(g.record) {
-			g.hasValue = g.hasValue || member.Label != nil && j.siblingLabel(member).term.HoldsPair()
+// readNames takes members such as "key: phone" for the labels of the record's value.
+func (j *Judge) readNames(g *group) {
+	for n, item := range j.batch.Members(g.record) {
+		if item.Label == nil || !j.siblingLabel(item).term.NamesPair() {
+			continue
+		}
+		if item = j.textOf(n, item); g.hasValue || item.Quoting == doc.Markup {
+			if value := j.shortValue(item); value != "" {
+				g.named.add(j.site(j.label(value), g.scope))
+			}
 		}
 	}
-	return g.hasValue
+}
+
+// textOf returns the text of item n if that is an element, and otherwise the item.
+func (j *Judge) textOf(n int, item *doc.Item) *doc.Item {
+	if next := n + 1; item.Role == doc.Group && j.format != doc.JSON && next < len(j.items) && isElementText(&j.items[next]) {
+		return &j.items[next]
+	}
+	return item
 }
 
 func isElementText(item *doc.Item) bool { return item.Quoting == doc.Markup && item.Label == nil }

@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"github.com/mcphook/mcphook/internal/doc"
+	"github.com/mcphook/mcphook/internal/finding"
+	"github.com/mcphook/mcphook/internal/recognise/detect"
 	"github.com/mcphook/mcphook/internal/recognise/lexicon"
 	"github.com/mcphook/mcphook/internal/text/chars"
 )
@@ -15,13 +17,91 @@ import (
 func isPlain(kind lexicon.Kind, value string) bool {
 	switch kind {
 	case phone:
-		return len(value) >= 7 && chars.Decimal.All(value)
+		return len(value) >= 7 && chars.Decimal.All(value) || isDialled(value)
 	case mail:
 		return emailBytes.All(value) && strings.IndexByte(value, '@') > 0
 	case address:
-		return isNumberedChinese(value)
+		return isNumberedChinese(value) || isNumberedStreet(value)
 	}
 	return false
+}
+
+// isDialled is true of +1 415-555-0101: a plus sign, and then seven or more digits with spaces and dashes among them.
+func isDialled(value string) bool {
+	if byteAt(value, 0) != '+' {
+		return false
+	}
+	digits := 0
+	for _, c := range []byte(value[1:]) {
+		if chars.IsDigit(c) {
+			digits++
+		} else if c != ' ' && c != '-' {
+			return false
+		}
+	}
+	return digits >= 7 && chars.IsDigit(value[len(value)-1])
+}
+
+var wordsAndSpaces = chars.NewSet(chars.Upper + chars.Lower + " ")
+
+// isNumberedStreet is true of 12 Maple Street: two to six digits, and then only words.
+func isNumberedStreet(value string) bool {
+	digits := chars.Decimal.Skip(value, 0)
+	if digits < 2 || digits > 6 || byteAt(value, digits) != ' ' {
+		return false
+	}
+	return wordsAndSpaces.All(value[digits:]) && chars.IsLetter(value[len(value)-1]) && !strings.Contains(value, " IP")
+}
+
+// isPlainName is true of two or three Chinese characters that are no word. Under a firm label in data, no veto spares them.
+func isPlainName(value string) bool {
+	isShort := len(value) == 2*lexicon.HanSize || len(value) == 3*lexicon.HanSize
+	return isShort && hanLength(value) == len(value) && lexicon.LookUp(value) == 0
+}
+
+// atSight returns the verdict on a closed value, if that depends on nothing but its site and a look at its bytes.
+func (j *Judge) atSight(at *site, item *doc.Item) (_ verdict, isSure bool) {
+	switch value := j.batch.Value(item); {
+	case at.possible == 0:
+		return nothing, !at.wanted && !mayBeFullName(value)
+	case !j.query.Kinds.Has(finding.Kind(at.claim.Kind)):
+	case at.claim.Firm && isPlain(at.claim.Kind, value):
+		return labelled(at.claim.Kind), true
+	case at.isFullName && at.claim.Kind == name && item.Setting == doc.Data && isPlainName(value):
+		return fullName, true
+	}
+	return nothing, false
+}
+
+// settle judges item n if it can at sight, as it can most, and notes its surroundings. That is several times quicker than [Judge.judge].
+func (j *Judge) settle(n int, at *site, owner int, column *cells) bool {
+	item := &j.items[n]
+	v, isSure := j.atSight(at, item)
+	if !isSure {
+		return false
+	}
+	context := &j.contexts[n]
+	context.site, context.owner, context.cells, context.isThing = at, owner, column, false
+	isTaken := v.stands() && j.found(n, item.Start, item.End, at.label, v)
+	if j.format != doc.JSON && (isTaken || j.isInertCell(item)) {
+		j.taken = append(j.taken, stretch{item.Start, item.End})
+	}
+	return true
+}
+
+// isInert reports whether a search of text would find nothing, whatever the query, unless that has [AnyName].
+func isInert(text string) bool {
+	return detect.IsInert(text) && nextWords(text, 0) == len(text)
+}
+
+var cellEnds = chars.NewSet(", \t\r\n")
+
+// isInertCell reports whether a cell is inert, and ends where no shape goes on.
+func (j *Judge) isInertCell(item *doc.Item) bool {
+	if item.Quoting != doc.CSVBare && item.Quoting != doc.Barred || j.shapes&AnyName != 0 {
+		return false
+	}
+	return cellEnds[byteAt(j.text, item.End)] && isInert(j.text[item.Start:item.End])
 }
 
 // isNumberedChinese is true of 文三路 90 号: Chinese first, and then only that, spaces and two or more digits.

@@ -1,21 +1,26 @@
 package judge
 
 import (
+	"context"
+	"slices"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
 
 	"github.com/mcphook/mcphook/internal/doc"
+	"github.com/mcphook/mcphook/internal/finding"
+	"github.com/mcphook/mcphook/internal/recognise/detect"
 	"github.com/mcphook/mcphook/internal/recognise/lexicon"
+	"github.com/mcphook/mcphook/internal/recognise/names"
 	"github.com/mcphook/mcphook/internal/testkit/proptest"
 )
 
 func TestAPlainValueIsJudgedAsAnyOther(t *testing.T) {
 	pieces := map[lexicon.Kind][]string{
-		phone:   {"1", "138", "0000", "2024", "-", "."},
+		phone:   {"1", "138", "0000", "2024", "-", ".", "+", " "},
 		mail:    {"a", "li", "@", ".", "example.com", "7", "at"},
-		address: {"地址", "文三路", "市", "请", "的", " ", "1", "90", "号"},
+		address: {"地址", "文三路", "市", "请", "的", " ", "1", "90", "号", " Maple Street", " IP", " is", " address"},
 		name:    {"张", "欧阳", "三", "公司", "的", "·"},
 	}
 	j, plain := newRig(nil, nil), 0
@@ -37,4 +42,77 @@ func TestAPlainValueIsJudgedAsAnyOther(t *testing.T) {
 	if plain == 0 {
 		t.Error("no value was plain")
 	}
+}
+
+func TestAVerdictAtSightIsThatOfWeighing(t *testing.T) {
+	labels := []string{"customer_name", "first_name", "name", "姓名", "a.b.full_name", "phone", "email", "shipping_address", "address", "status", "owner"}
+	pieces := []string{"张", "欧阳", "三", "未知", "公司", "姓名", "的", "12", "1381234", "+", "-", " ", " Maple Street", " IP", " is", "li@", "example.com", "路"}
+	j, sure := newRig(names.Model{}, nil), 0
+	proptest.Check(t, func(t *rapid.T) {
+		for range 50 {
+			value := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 1, 3).Draw(t, "value"), "")
+			q := query(true, 0)
+			j.batch, j.query = doc.Lone(&j.catalog, value), &q
+			at, item := j.alone(j.label(rapid.SampledFrom(labels).Draw(t, "label"))), &j.batch.Items[0]
+			got, isSure := j.atSight(at, item)
+			want := nothing
+			if j.isWorthWeighing(item, at) {
+				want = j.weigh(candidate{Claim: at.claim, value: value}, -1, surroundings{site: at, owner: noRecord})
+			}
+			if isSure && got != want {
+				t.Fatalf("%q under %s is %v at sight, and %v when weighed", value, at.text, got, want)
+			} else if isSure && got.kind == name {
+				sure++
+			}
+		}
+	})
+	if sure == 0 {
+		t.Error("no name was settled")
+	}
+}
+
+// codes draws what is inert, or nearly so.
+var codes = rapid.Custom(func(t *rapid.T) string {
+	pieces := []string{"ORDER", "BNZPM", "Amy", "tel", "sk", "F", "-", "_", ".", "8", "90", "2501", "138123", "2025-03-01", "T09:30:00", ".250", "Z", "2025-03-01T09:30:00Z"}
+	return strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 1, 5).Draw(t, "code"), "")
+})
+
+func TestAnInertTextHoldsNothing(t *testing.T) {
+	j, inert := newRig(names.Model{}, nil), 0
+	proptest.Check(t, func(t *rapid.T) {
+		for range 50 {
+			if text := codes.Draw(t, "text"); isInert(text) {
+				inert++
+				_ = j.searcher(context.Background(), query(true, detect.All|Street|ProseName), func(f finding.Finding) { t.Fatalf("%q holds %+v", text, f) })(text)
+			}
+		}
+	})
+	if inert == 0 {
+		t.Error("no text was inert")
+	}
+}
+
+// A query for any name has every cell searched.
+func TestPassingOverInertCellsChangesNothing(t *testing.T) {
+	j := newRig(names.Model{}, nil)
+	cell := rapid.OneOf(codes, codes, rapid.SampledFrom([]string{"", "13812345678", "tel", "Bearer", "文三路", "号", "浙", "li@example.com", "12 Maple Street", "+86"}))
+	proptest.Check(t, func(t *rapid.T) {
+		delimiter := rapid.SampledFrom([]string{",", ", ", "\t", ";", "|", " | "}).Draw(t, "delimiter")
+		text := strings.Join([]string{"order_id", "phone", "amount", "note"}, delimiter)
+		for range 4 {
+			text += "\n" + strings.Join(rapid.SliceOfN(cell, 4, 4).Draw(t, "row"), delimiter)
+		}
+		var found [2][]finding.Finding
+		for i, more := range [...]detect.Kind{0, AnyName} {
+			_ = j.searcher(context.Background(), query(true, detect.All|Street|ProseName|more), func(f finding.Finding) {
+				if detect.Kind(f.Shape) != AnyName {
+					found[i] = append(found[i], f)
+				}
+			})(text)
+			j.catalog.Restart()
+		}
+		if !slices.Equal(found[0], found[1]) {
+			t.Fatalf("%s\ngot  %+v\nwant %+v", text, found[0], found[1])
+		}
+	})
 }

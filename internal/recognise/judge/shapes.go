@@ -30,11 +30,13 @@ func (j *Judge) namesPerson(n int) bool {
 // chunkSize bounds the work between two looks at the context.
 const chunkSize = 1 << 16
 
+var delimiters = chars.NewSet(",;| \t\r\n")
+
 // searchStretch finds what has no label in text[start:end], outside the values that are taken.
 func (j *Judge) searchStretch(start, end int) {
 	first := start
 	for _, value := range j.taken {
-		if value.start != start+1 || chars.IsAlnum(j.text[start]) { // or else a delimiter is all that is between
+		if value.start < start || !delimiters.All(j.text[start:value.start]) {
 			j.searchGap(start, min(value.start, end))
 		}
 		start = max(start, value.end)

@@ -39,6 +39,7 @@ var (
 	// likeItsColumn is nothing either, on a value that is part of a long run of things. Its start is no name.
 	likeItsColumn = verdict{reason: "like the rest of its column"}
 	wantedLabel   = verdict{confidence: finding.Certain, reason: "a rule names its label"}
+	fullName      = verdict{name, 95, labelled(name).reason}
 
 	unlike = [lexicon.Kinds]string{
 		phone: "unlike a phone number", mail: "unlike an email address", address: "unlike an address", name: "unlike a name",
@@ -68,7 +69,7 @@ func (j *Judge) weigh(c candidate, n int, at surroundings) verdict {
 		return nothing // what is left beside a mask has been judged already
 	}
 	if at.isFullName && mayBeFullName(c.value) && !hasDigit(c.value) {
-		c.Firm, v.confidence = true, 95
+		c.Firm, v.confidence = true, fullName.confidence
 	}
 	if !c.Firm {
 		if v = j.score(c.value, n, at); v == likeItsColumn {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/mcphook/mcphook/internal/mask/placeholder"
+	"github.com/mcphook/mcphook/internal/text/chars"
 )
 
 // A Lesson gathers the marks of the values that one reply had masked. It is not safe for concurrent use.
@@ -33,7 +34,7 @@ func (l *Lesson) Learn(kind placeholder.Kind, value string, record int, around i
 		l.record, l.fellow = record, l.fellow[:0]
 	}
 	if !strings.Contains(value, "\n") {
-		l.learnLine(kind, strings.TrimSpace(value), around)
+		l.learnLine(kind, chars.Trim(value), around)
 		return
 	}
 	// A diff or grep shows a private key line by line.

@@ -1,0 +1,40 @@
+package detect
+
+import (
+	"strings"
+
+	"github.com/mcphook/mcphook/internal/text/chars"
+)
+
+// Most values that differ from record to record are codes, amounts and times. One look tells that no detector wants them.
+
+var codeLetters = chars.NewSet(chars.Upper + chars.Lower + "-_")
+
+// IsInert reports whether text surely holds no value: it is a timestamp, or a short code or number such as ORDER-1001 or 129.90.
+func IsInert(text string) bool {
+	if len(text) >= shortestSecret {
+		return timestampLength(text) == len(text)
+	}
+	figures := codeLetters.Skip(text, 0)
+	end := chars.Decimal.Skip(text, figures)
+	if figures < end && end < len(text) && text[end] == '.' {
+		figures, end = figures+1, chars.Decimal.Skip(text, end+1)
+	}
+	return end == len(text) && end-figures < minDigits
+}
+
+// timestampLength returns the length of the time such as 2025-03-01T09:30:00.250Z that starts text, or 0.
+func timestampLength(text string) int {
+	const date, seconds = len("2025-03-01"), len("2025-03-01T09:30:00")
+	if len(text) < seconds || text[date] != 'T' || !fits(text[date+1:], "##:##:##") || !isISODate(text) {
+		return 0
+	}
+	end := seconds
+	if len(text) >= end+len(".250") && fits(text[end:], ".###") {
+		end += len(".250")
+	}
+	if !strings.HasPrefix(text[end:], "Z") {
+		return 0
+	}
+	return end + 1
+}
