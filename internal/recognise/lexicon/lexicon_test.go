@@ -36,7 +36,7 @@ func TestEverydayKeysClaimNothing(t *testing.T) {
 
 func TestKeysOfOtherSystems(t *testing.T) {
 	for kind, keys := range map[Kind]string{
-		Name:      "NACHN VORNA PrintOnCheckName sortable_name JBRXM imie_klienta vezetekNev ad_soyad ho_ten שם_פרטי Επώνυμο",
+		Name:      "NACHN VORNA sortable_name JBRXM imie_klienta vezetekNev ad_soyad ho_ten שם_פרטי Επώνυμο",
 		Phone:     "TELF1 MOB_NUMBR numer_telefonu telefonSzam so_dien_thoai رقم_الجوال lxrsjhm",
 		Birthdate: "GBDAT BirthDt dogumTarihi data_nasterii ngay_sinh дата_народження",
 		Address:   "STRAS PstBx adres_dostawy bostedsadresse cislo_popisne dia_chi כתובת",

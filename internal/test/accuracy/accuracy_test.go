@@ -41,6 +41,7 @@ func TestSets(t *testing.T) {
 		{path: "testdata/everyday.jsonl"},
 		{path: "testdata/everyday-2.jsonl"},
 		{path: "testdata/formats.jsonl"},
+		{path: "testdata/labels.jsonl"},
 		{path: public + "presidio-synth.jsonl", maxLeaked: 5, maxChanged: 0.4, maxLeakedByType: true, maxUnsettled: 1.5},
 		{path: public + "argus-scenarios.jsonl", maxLeaked: 5},
 		{path: public + "phone-numbers.jsonl", maxLeaked: 1},
