@@ -39,11 +39,11 @@ func TestKeysOfOtherSystems(t *testing.T) {
 		Name:      "NACHN VORNA sortable_name JBRXM imie_klienta vezetekNev ad_soyad ho_ten שם_פרטי Επώνυμο",
 		Phone:     "TELF1 MOB_NUMBR numer_telefonu telefonSzam so_dien_thoai رقم_الجوال lxrsjhm",
 		Birthdate: "GBDAT BirthDt dogumTarihi data_nasterii ngay_sinh дата_народження",
-		Address:   "STRAS PstBx adres_dostawy bostedsadresse cislo_popisne dia_chi כתובת",
+		Address:   "STRAS PstBx adresa_livrare bostedsadresse cislo_popisne dia_chi כתובת",
 		ID:        "PsptNb pinfl identitetsnummer kennitala isikukood РНОКПП tcKimlikNo کد_ملی",
 		Bank:      "ACCTID Auftragskonto numer_rachunku szamlaszam hesap_no 对方账号",
 		Plate:     "CarRegistrationNumber rendszam bien_so_xe",
-		None:      "nazwa_firmy nazwa_produktu numer_klienta adres_ip typ_adresu",
+		None:      "nazwa_firmy nazwa_produktu numer_klienta adresa_ip typ_adresu",
 	} {
 		for key := range strings.FieldsSeq(keys) {
 			if got := Parse(key).Kind(); got != kind {
