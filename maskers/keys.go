@@ -9,6 +9,8 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"hash"
+	"sync"
 
 	"github.com/mcphook/mcphook/internal/mask/token"
 	"github.com/mcphook/mcphook/internal/text/secrets"
@@ -104,8 +106,11 @@ func AuditID(body []byte) string {
 type digest func(data []byte) string
 
 func keyedDigest(key []byte) digest {
+	macs := sync.Pool{New: func() any { return hmac.New(sha256.New, key) }}
 	return func(data []byte) string {
-		mac := hmac.New(sha256.New, key)
+		mac := macs.Get().(hash.Hash)
+		defer macs.Put(mac)
+		mac.Reset()
 		mac.Write(data)
 		return hex.EncodeToString(mac.Sum(nil)[:8])
 	}

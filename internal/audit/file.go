@@ -2,6 +2,7 @@ package audit
 
 import (
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -50,6 +51,9 @@ func (f *file) Write(line []byte) (int, error) {
 
 // makeRoom sets a full file aside, in place of the one before it, and starts a new one.
 func (f *file) makeRoom() error {
+	if size, err := f.Seek(0, io.SeekEnd); err == nil && size < f.maxBytes { // much quicker than Stat
+		return nil
+	}
 	ours, err := f.Stat()
 	if err != nil || ours.Size() < f.maxBytes {
 		return err

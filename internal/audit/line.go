@@ -11,7 +11,7 @@ import (
 )
 
 // Line is one entry of the log. It is a stored format: members may be added, but never renamed or removed.
-// What a hook can note belongs in [sdk.Record], whose members are written as they are tagged there.
+// What a hook can note belongs in [sdk.Record], whose members are named by their tags there.
 type Line struct {
 	Time    time.Time   `json:"time"`
 	Event   string      `json:"event,omitempty"`
@@ -22,9 +22,7 @@ type Line struct {
 	Shadow  bool        `json:"shadow,omitempty"`
 	User    string      `json:"user,omitempty"` // who ran a command such as reveal
 
-	sdk.Record
-	HitCounts map[string]int    `json:"hits,omitempty"`  // by rule
-	RuleNames map[string]string `json:"rules,omitempty"` // by rule
+	sdk.Record // its Hits, one for each rule, are written as "hits" and "rules"
 
 	BytesIn    int     `json:"bytes_in,omitempty"`
 	BytesOut   int     `json:"bytes_out,omitempty"`
@@ -42,43 +40,41 @@ func LineOf(r sdk.Report, shadow bool) Line {
 		line.Record = *r.Record
 	}
 	line.Reason = cmp.Or(r.Reason, line.Reason)
-	line.Headers, line.Found = boundedHeaders(line.Headers), addUp(line.Found)
-	line.Kept, line.Unselected = addUp(line.Kept), addUp(line.Unselected)
-	line.HitCounts, line.RuleNames = byRule(line.Hits)
+	line.Headers, line.Hits = boundedHeaders(line.Headers), addUpHits(line.Hits)
+	line.Found, line.Kept, line.Unselected = addUp(line.Found), addUp(line.Kept), addUp(line.Unselected)
 	return line
 }
 
-func byRule(hits []sdk.Hit) (counts map[string]int, names map[string]string) {
-	if len(hits) == 0 {
-		return nil, nil
-	}
-	counts, names = map[string]int{}, map[string]string{}
-	for _, hit := range hits {
-		counts[hit.Rule] += hit.Count
-		if hit.Name != "" {
-			names[hit.Rule] = hit.Name
-		}
-	}
-	return counts, names
+// addUpHits merges the hits of each rule, and sorts them.
+func addUpHits(hits []sdk.Hit) []sdk.Hit {
+	return merged(hits, func(a, b sdk.Hit) int { return strings.Compare(a.Rule, b.Rule) }, func(sum *sdk.Hit, next sdk.Hit) {
+		sum.Count, sum.Name = sum.Count+next.Count, cmp.Or(next.Name, sum.Name)
+	})
 }
 
 // addUp merges the findings that differ only in their counts, and sorts them.
 func addUp(found []sdk.Finding) []sdk.Finding {
-	merged := make([]sdk.Finding, 0, len(found))
-	indexes := map[sdk.Finding]int{}
-	for _, finding := range found {
-		uncounted := finding
-		uncounted.Count = 0
-		if i, seen := indexes[uncounted]; seen {
-			merged[i].Count += finding.Count
+	return merged(found, func(a, b sdk.Finding) int {
+		return cmp.Or(strings.Compare(a.Kind, b.Kind), strings.Compare(a.Path, b.Path), strings.Compare(a.Label, b.Label))
+	}, func(sum *sdk.Finding, next sdk.Finding) { sum.Count += next.Count })
+}
+
+// merged returns a sorted copy of items, in which those that compare equal are added to the first of them.
+func merged[T any](items []T, compare func(a, b T) int, add func(sum *T, next T)) []T {
+	if len(items) < 2 {
+		return items
+	}
+	sorted := slices.Clone(items)
+	slices.SortStableFunc(sorted, compare)
+	sums := sorted[:1]
+	for _, next := range sorted[1:] {
+		if last := &sums[len(sums)-1]; compare(*last, next) == 0 {
+			add(last, next)
 		} else {
-			indexes[uncounted], merged = len(merged), append(merged, finding)
+			sums = append(sums, next)
 		}
 	}
-	slices.SortStableFunc(merged, func(a, b sdk.Finding) int {
-		return cmp.Or(strings.Compare(a.Kind, b.Kind), strings.Compare(a.Path, b.Path), strings.Compare(a.Label, b.Label))
-	})
-	return merged
+	return sums
 }
 
 func boundedHeaders(headers map[string]string) map[string]string {

@@ -1,8 +1,6 @@
 package audit
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"io"
 	"log/slog"
@@ -23,7 +21,7 @@ type Log struct {
 
 	mu   sync.Mutex
 	out  io.Writer
-	line bytes.Buffer
+	json encoder
 	torn bool // the last line was written in part
 }
 
@@ -86,15 +84,11 @@ func (l *Log) Write(line *Line) error {
 func (l *Log) write(line *Line) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.line.Reset(); l.torn {
-		l.line.WriteByte('\n')
+	if l.json.out = l.json.out[:0]; l.torn {
+		l.json.raw("\n")
 	}
-	encoder := json.NewEncoder(&l.line)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(line); err != nil {
-		return err
-	}
-	n, err := l.out.Write(l.line.Bytes())
+	l.json.line(line)
+	n, err := l.out.Write(l.json.out)
 	if n > 0 {
 		l.torn = err != nil
 	}
