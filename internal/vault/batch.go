@@ -127,6 +127,7 @@ const chunk = 8192
 // value's: mask the reply again with the same batch, and commit again.
 func (b *Batch) Commit(ctx context.Context, marks []memory.Mark) (settled bool, _ error) {
 	v, log := b.vault, b.vault.logEntries(marks)
+	entries, logged := uint64(len(log)), uint64(0)
 	// In order of id, a store touches each of its pages once.
 	slices.SortFunc(b.pending, func(x, y pending) int { return cmp.Compare(x.id, y.id) })
 	for settled = true; len(b.pending) > 0 || log != nil; log = nil {
@@ -135,20 +136,22 @@ func (b *Batch) Commit(ctx context.Context, marks []memory.Mark) (settled bool, 
 		for i, p := range next {
 			change.Records[i] = Record{ID: p.id, Box: v.keys[0].seal(p.id, b.contents[p.start:p.end])}
 		}
-		taken, err := v.store.Put(ctx, change)
+		receipt, err := v.store.Put(ctx, change)
 		if err != nil {
 			return false, v.outcome(err)
 		}
-		for _, i := range taken {
+		for _, i := range receipt.Taken {
 			if identity := next[i].identity; b.numbers[identity] != 0 {
 				delete(b.numbers, identity)
 				b.attempts[identity]++
 				settled = false
 			}
 		}
-		b.pending = b.pending[len(next):]
+		b.pending, logged = b.pending[len(next):], max(logged, receipt.Logged)
 	}
-	v.keys[0].memory.Add(marks)
+	if entries > 0 {
+		v.remember(marks, entries, logged)
+	}
 	if len(b.numbers) > 0 {
 		v.trustIn(b.numbers)
 	}

@@ -31,7 +31,20 @@ func (v *Vault) logEntries(marks []memory.Mark) (boxes [][]byte) {
 	return boxes
 }
 
+// remember adds marks that went into the log as so many entries, up to a position. Unless another
+// process's entries came before them, there is then nothing to catch up with.
+func (v *Vault) remember(marks []memory.Mark, entries, last uint64) {
+	v.syncing.Lock()
+	defer v.syncing.Unlock()
+	if v.keys[0].memory.Add(marks); v.head.Position+entries == last {
+		v.head.Position = last
+	}
+}
+
 func isLogEntry(id uint64) bool { return id >= LogStart && id < LogStart+LogSize }
+
+// Prepare reads the log, which the first reply would otherwise wait for. That reply reports any fault.
+func (v *Vault) Prepare(ctx context.Context) { _ = v.catchUp(ctx) }
 
 func (v *Vault) catchUp(ctx context.Context) error {
 	// Asked before the lock, so that calls at once do not queue for a distant store.
@@ -59,7 +72,7 @@ func (v *Vault) catchUp(ctx context.Context) error {
 		return err
 	}
 	for _, e := range slices.Backward(entries) {
-		e.memory.Add(e.marks)
+		e.memory.Add(memory.Decode(e.marks))
 	}
 	v.head = head
 	return nil
@@ -67,7 +80,7 @@ func (v *Vault) catchUp(ctx context.Context) error {
 
 type logEntry struct {
 	memory *memory.Memory
-	marks  []memory.Mark
+	marks  []byte
 }
 
 // readLog returns the entries after one position and up to another, newest first, as far as a memory can hold them.
@@ -90,8 +103,7 @@ func (v *Vault) readLog(ctx context.Context, after, last uint64) (entries []logE
 			} else if err != nil {
 				return nil, err
 			}
-			marks := memory.Decode(contents)
-			entries, room = append(entries, logEntry{v.keys[age].memory, marks}), room-len(marks)
+			entries, room = append(entries, logEntry{v.keys[age].memory, contents}), room-len(contents)/memory.MarkSize
 		}
 	}
 	return entries, nil

@@ -39,6 +39,12 @@ type Change struct {
 	Log [][]byte
 }
 
+// A Receipt says what became of a change.
+type Receipt struct {
+	Taken  []int  // the positions of the records that were left out
+	Logged uint64 // the position that its last entry got in the log, if it had any
+}
+
 // A Head is where a store's log ends. The Epoch changes whenever something was erased.
 type Head struct{ Epoch, Position uint64 }
 
@@ -53,9 +59,8 @@ func LogID(position uint64) uint64 { return LogStart + position%LogSize }
 
 // A Store keeps records for Lifetime, for any number of processes at once.
 type Store interface {
-	// Put returns once the change would outlive the process. It leaves out the records whose ids hold
-	// another box, and returns their positions.
-	Put(ctx context.Context, change Change) (taken []int, err error)
+	// Put returns once the change would outlive the process. It leaves out the records whose ids hold another box.
+	Put(ctx context.Context, change Change) (Receipt, error)
 	// Get returns those of the records that exist, in any order.
 	Get(ctx context.Context, ids []uint64) ([]Record, error)
 	// Each visits every record. visit must not call the store.

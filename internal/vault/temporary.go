@@ -16,7 +16,7 @@ func Discarding() Store { return discarding{Temporary()} }
 
 type discarding struct{ Store }
 
-func (discarding) Put(context.Context, Change) ([]int, error) { return nil, nil }
+func (discarding) Put(context.Context, Change) (Receipt, error) { return Receipt{}, nil }
 
 const maxTemporaryBytes = 256 << 20
 
@@ -29,16 +29,16 @@ type temporary struct {
 
 func sizeOf(r Record) int { return len(r.Box) + 128 }
 
-func (t *temporary) Put(_ context.Context, change Change) (taken []int, _ error) {
+func (t *temporary) Put(_ context.Context, change Change) (receipt Receipt, _ error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if err := t.makeRoom(); err != nil {
-		return nil, err
+		return receipt, err
 	}
 	for i, r := range change.Records {
 		old, exists := t.live(r.ID)
 		if exists && !bytes.Equal(old.Box, r.Box) {
-			taken = append(taken, i)
+			receipt.Taken = append(receipt.Taken, i)
 			continue
 		}
 		if r.Servers = old.Servers; !slices.Contains(r.Servers, change.Server) {
@@ -49,8 +49,9 @@ func (t *temporary) Put(_ context.Context, change Change) (taken []int, _ error)
 	for _, box := range change.Log {
 		t.head.Position++
 		t.set(Record{ID: LogID(t.head.Position), Box: box})
+		receipt.Logged = t.head.Position
 	}
-	return taken, nil
+	return receipt, nil
 }
 
 func (t *temporary) live(id uint64) (Record, bool) {

@@ -17,7 +17,6 @@ const (
 	// KeySize is the length of the secret that New takes.
 	KeySize = 24
 	// Capacity is the most marks that a Memory holds. When it is full, the older half goes.
-	// Each half stays just under a size at which a map doubles.
 	Capacity = 200_000
 
 	// A value is looked for by its first bytes, its anchor, so nothing shorter is remembered.
@@ -44,7 +43,7 @@ type Memory struct {
 	k0, k1, multiplier uint64
 
 	mu         sync.RWMutex
-	young, old map[uint64]trait
+	young, old table
 	// lengths has a bit for the length of each value with an anchor in that slot. Bit 0 stands for those in long.
 	lengths *[1 << 16]uint64
 	long    map[uint16][]uint16
@@ -73,17 +72,16 @@ func (m *Memory) slot(scope uint64, text string) uint16 {
 func pair(a, b uint64) uint64 { return a*b + a + b }
 
 func (m *Memory) find(hash uint64) (trait, bool) {
-	if t, found := m.young[hash]; found {
+	if t, found := m.young.get(hash); found {
 		return t, true
 	}
-	t, found := m.old[hash]
-	return t, found
+	return m.old.get(hash)
 }
 
 // isNews reports whether adding a mark would change anything. A value that is both weak and distinctive, as a
 // word may be under two kinds, stays distinctive.
 func (m *Memory) isNews(mark Mark) bool {
-	held, found := m.young[mark.Hash]
+	held, found := m.young.get(mark.Hash)
 	return !found || held.weak && !mark.weak
 }
 
@@ -95,11 +93,11 @@ func (m *Memory) Add(marks []Mark) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for _, mark := range marks {
-		if m.young == nil || len(m.young) >= Capacity/2 {
+		if m.lengths == nil || m.young.count >= Capacity/2 {
 			m.age()
 		}
 		if m.isNews(mark) {
-			m.young[mark.Hash] = mark.trait
+			m.young.set(mark)
 			m.index(mark.trait)
 		}
 	}
@@ -107,17 +105,18 @@ func (m *Memory) Add(marks []Mark) {
 
 // age drops the old marks. Some secrets stay, or one large table of names would push out every password.
 func (m *Memory) age() {
-	kept := map[uint64]trait{}
-	for hash, t := range m.old {
-		if t.kind == placeholder.Secret && len(kept) < Capacity/8 {
-			kept[hash] = t
+	var kept table
+	kept.resize(len(m.young.keys)) // it is likely to fill as that did
+	for mark := range m.old.all() {
+		if mark.kind == placeholder.Secret && kept.count < Capacity/8 {
+			kept.set(mark)
 		}
 	}
 	m.young, m.old = kept, m.young
 	m.lengths, m.long = new([1 << 16]uint64), map[uint16][]uint16{}
-	for _, generation := range [...]map[uint64]trait{m.young, m.old} {
-		for _, t := range generation {
-			m.index(t)
+	for _, generation := range [...]*table{&m.young, &m.old} {
+		for mark := range generation.all() {
+			m.index(mark.trait)
 		}
 	}
 }
@@ -138,14 +137,15 @@ func (m *Memory) index(t trait) {
 func (m *Memory) Reset() {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.young, m.old, m.lengths, m.long = nil, nil, nil, nil
+	m.young, m.old, m.lengths, m.long = table{}, table{}, nil, nil
 }
 
-const markSize = 14
+// MarkSize is the bytes that Encode writes for a mark.
+const MarkSize = 14
 
 // Encode writes marks for a vault's log.
 func Encode(marks []Mark) []byte {
-	data := make([]byte, 0, markSize*len(marks))
+	data := make([]byte, 0, MarkSize*len(marks))
 	for _, m := range marks {
 		data = binary.BigEndian.AppendUint64(data, m.Hash)
 		data = binary.BigEndian.AppendUint16(binary.BigEndian.AppendUint16(data, m.slot), m.length)
@@ -158,8 +158,8 @@ func Encode(marks []Mark) []byte {
 
 // Decode reads what Encode wrote. It leaves out the kinds that a later release has added.
 func Decode(data []byte) []Mark {
-	marks := make([]Mark, 0, len(data)/markSize)
-	for order := binary.BigEndian; len(data) >= markSize; data = data[markSize:] {
+	marks := make([]Mark, 0, len(data)/MarkSize)
+	for order := binary.BigEndian; len(data) >= MarkSize; data = data[MarkSize:] {
 		if int(data[12]) < len(placeholder.Kinds) {
 			marks = append(marks, Mark{order.Uint64(data), trait{order.Uint16(data[8:]), order.Uint16(data[10:]), placeholder.Kind(data[12]), data[13] == 1}})
 		}

@@ -91,7 +91,7 @@ func TestSpaceIsBoundedAndSecretsOutlastOtherValues(t *testing.T) {
 		}
 		m.Add(lesson.Marks())
 	}
-	expect.Equal(t, true, len(m.young)+len(m.old) <= Capacity)
+	expect.Equal(t, true, m.young.count+m.old.count <= Capacity)
 	last := fmt.Sprint(13800000000 + 3*Capacity)
 	expect.Equal(t, []string{"secret=hunter2xyz", "phone=" + last}, recall(m, 0, "hunter2xyz first@example.com "+last))
 }

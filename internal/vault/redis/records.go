@@ -51,43 +51,45 @@ func (s *Store) Head(ctx context.Context) (vault.Head, error) {
 }
 
 // KEYS are the state and the records. ARGV are five settings, the records' boxes and the log's entries.
+// It returns the position of the last entry, and then those of the records that it left out.
 var put = script(`
 local life, server, prefix, logStart, logSize = ARGV[1], ARGV[2], ARGV[3], tonumber(ARGV[4]), tonumber(ARGV[5])
-local taken = {}
+local receipt = {0}
 for i = 2, #KEYS do
 	local box, held = ARGV[i + 4], redis.call('hget', KEYS[i], '')
 	if held and held ~= box then
-		taken[#taken + 1] = i - 2
+		receipt[#receipt + 1] = i - 2
 	else
 		redis.call('hset', KEYS[i], '', box, server, '')
 		redis.call('expire', KEYS[i], life)
 	end
 end
 for i = #KEYS + 5, #ARGV do
-	local key = prefix .. string.format('%.0f', logStart + redis.call('hincrby', KEYS[1], 'position', 1) % logSize)
+	receipt[1] = redis.call('hincrby', KEYS[1], 'position', 1)
+	local key = prefix .. string.format('%.0f', logStart + receipt[1] % logSize)
 	redis.call('hset', key, '', ARGV[i])
 	redis.call('expire', key, life)
 end
-return taken`)
+return receipt`)
 
 // Put is that of vault.Store.
-func (s *Store) Put(ctx context.Context, change vault.Change) (taken []int, _ error) {
+func (s *Store) Put(ctx context.Context, change vault.Change) (receipt vault.Receipt, _ error) {
 	for done := 0; done < len(change.Records) || change.Log != nil; done += perScript {
 		keys := []string{stateKey}
 		arguments := redis.Args{int64(vault.Lifetime.Seconds()), "s:" + change.Server, prefix, int64(vault.LogStart), vault.LogSize}
 		for _, r := range change.Records[done:min(len(change.Records), done+perScript)] {
 			keys, arguments = append(keys, keyOf(r.ID)), append(arguments, r.Box)
 		}
-		positions, err := redis.Ints(s.run(ctx, put, keys, arguments.AddFlat(change.Log)))
+		positions, err := redis.Int64s(s.run(ctx, put, keys, arguments.AddFlat(change.Log)))
 		if err != nil {
-			return nil, err
+			return vault.Receipt{}, err
 		}
-		for _, i := range positions {
-			taken = append(taken, done+i)
+		for _, i := range positions[1:] {
+			receipt.Taken = append(receipt.Taken, done+int(i))
 		}
-		change.Log = nil
+		receipt.Logged, change.Log = max(receipt.Logged, uint64(positions[0])), nil
 	}
-	return taken, nil
+	return receipt, nil
 }
 
 // It returns the seconds left and the fields of each key, in turn.

@@ -20,21 +20,21 @@ const (
 )
 
 // Put is that of vault.Store.
-func (s *Store) Put(_ context.Context, change vault.Change) (taken []int, err error) {
+func (s *Store) Put(_ context.Context, change vault.Change) (receipt vault.Receipt, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	put := func() (err error) { taken, err = s.put(change); return err }
+	put := func() (err error) { receipt, err = s.put(change); return err }
 	err = s.explain(s.transact(put))
 	if errors.Is(err, vault.ErrFull) && s.sweep(0, 1<<63-1) == nil {
 		err = s.explain(s.transact(put))
 	}
 	s.failure = err
-	return taken, err
+	return receipt, err
 }
 
-func (s *Store) put(change vault.Change) (taken []int, _ error) {
+func (s *Store) put(change vault.Change) (receipt vault.Receipt, _ error) {
 	if err := s.checkPlace(); err != nil {
-		return nil, err
+		return receipt, err
 	}
 	now := s.now()
 	// Boxed once, for all the rows.
@@ -42,13 +42,13 @@ func (s *Store) put(change vault.Change) (taken []int, _ error) {
 	for i, r := range change.Records {
 		changed, err := s.exec(putRecord, int64(r.ID), r.Box, server, expires, unixNow)
 		if err != nil {
-			return nil, err
+			return receipt, err
 		} else if changed == 0 {
-			taken = append(taken, i)
+			receipt.Taken = append(receipt.Taken, i)
 		}
 	}
 	if change.Log == nil {
-		return taken, nil
+		return receipt, nil
 	}
 	head, err := s.head()
 	for i := 0; i < len(change.Log) && err == nil; i++ {
@@ -58,7 +58,8 @@ func (s *Store) put(change vault.Change) (taken []int, _ error) {
 	if err == nil {
 		_, err = s.exec(`update state set position = ?`, int64(head.Position))
 	}
-	return taken, err
+	receipt.Logged = head.Position
+	return receipt, err
 }
 
 // checkPlace notices a file that was deleted or replaced. What was written to it would be lost with the process.

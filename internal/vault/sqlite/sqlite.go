@@ -25,7 +25,8 @@ import (
 const MaxBytes = 1 << 30
 
 const (
-	pageSize      = 4096
+	// Each new value lands in a page of its own, which is written whole. Still smaller pages would slow large replies.
+	pageSize      = 2048
 	applicationID = 0x6d637076 // "mcpv"
 	// patience is how long a call waits for other processes' writes.
 	patience = 20 * time.Second
@@ -69,6 +70,7 @@ func Open(ctx context.Context, path string, maxBytes int64) (*Store, error) {
 	settings := url.Values{"_pragma": {
 		fmt.Sprintf("busy_timeout(%d)", patience.Milliseconds()), "synchronous(normal)", "secure_delete(on)",
 		fmt.Sprintf("max_page_count(%d)", s.maxPages), "journal_size_limit(8388608)",
+		fmt.Sprintf("page_size(%d)", pageSize), fmt.Sprintf("wal_autocheckpoint(%d)", 4<<20/pageSize),
 		"cache_size(-512)", // KiB; the system caches the file too, and a guard is mostly idle
 	}}
 	source := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: settings.Encode()}
