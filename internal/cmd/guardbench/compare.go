@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"os"
 	"slices"
 	"time"
@@ -55,16 +56,21 @@ func (c cli) compare(ctx context.Context, row string, guards []string, dir strin
 }
 
 // usage is what a process has taken so far.
-type usage struct{ cpu, megabytes float64 } // cpu is in seconds
+type usage struct {
+	cpu       float64 // seconds
+	megabytes float64 // resident
+	unshared  float64 // those of them that are not the program's file, which all guards share
+}
 
 func (u *usage) read(pid int) error {
 	process, err := procfs.NewProc(pid)
 	if err != nil {
 		return err
 	}
-	stat, err := process.Stat()
-	*u = usage{stat.CPUTime(), float64(stat.ResidentMemory()) / 1e6}
-	return err
+	stat, statErr := process.Stat()
+	status, err := process.NewStatus()
+	*u = usage{stat.CPUTime(), float64(status.VmRSS) / 1e6, float64(status.RssAnon) / 1e6}
+	return errors.Join(statErr, err)
 }
 
 // median is in microseconds.

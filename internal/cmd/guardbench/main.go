@@ -45,17 +45,17 @@ func (c cli) run(ctx context.Context) error {
 	}
 	guards := slices.Concat([]string{filepath.Join(dir, "userhook")}, c.Against)
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "Row\tGuard\tDirect µs\tGuarded µs\tRatio\tGuard's CPU µs\tStart-up ms\tMB at start\tBusy\tIdle again")
+	fmt.Fprintln(table, "Row\tGuard\tDirect µs\tGuarded µs\tRatio\tGuard's CPU µs\tStart-up ms\tMB at start\tBusy\tIdle again\tNot shared")
 	for _, row := range c.Rows {
 		direct, guarded, err := c.compare(ctx, row, guards, dir)
 		if err != nil {
 			return fmt.Errorf("%s: %w", row, err)
 		}
 		for _, r := range guarded {
-			fmt.Fprintf(table, "%s\t%s\t%.0f\t%.0f\t%.2f\t%.0f\t%.1f\t%.1f\t%.1f\t%.1f\n", row, filepath.Base(r.userhook),
+			fmt.Fprintf(table, "%s\t%s\t%.0f\t%.0f\t%.2f\t%.0f\t%.1f\t%.1f\t%.1f\t%.1f\t%.1f\n", row, filepath.Base(r.userhook),
 				median(direct.calls), median(r.calls), median(r.calls)/median(direct.calls),
 				(r.busy.cpu-r.started.cpu)*1e6/float64(len(r.calls)), (median(r.starts)-median(direct.starts))/1000,
-				r.started.megabytes, r.busy.megabytes, r.idle.megabytes)
+				r.started.megabytes, r.busy.megabytes, r.idle.megabytes, r.idle.unshared)
 		}
 	}
 	return table.Flush()
