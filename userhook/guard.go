@@ -20,6 +20,7 @@ import (
 	"github.com/mcphook/mcphook/internal/serve/listen"
 	"github.com/mcphook/mcphook/internal/serve/memory"
 	"github.com/mcphook/mcphook/internal/serve/stall"
+	"github.com/mcphook/mcphook/internal/vault"
 	"github.com/mcphook/mcphook/sdk"
 	"github.com/mcphook/mcphook/sdk/service"
 )
@@ -73,6 +74,7 @@ func (c *guardCommand) Run(ctx context.Context) error {
 		return err
 	}
 	defer ruleOptions.Vault.Close()
+	go (*vault.Vault)(ruleOptions.Vault).Prepare(ctx) // while the server starts
 	rules, err := c.live(ctx, ruleOptions)
 	if err != nil {
 		return err
@@ -119,7 +121,9 @@ func (c *guardCommand) relayStdio(ctx context.Context, g *guard.Guard, stderr io
 	if err != nil {
 		return startError{c.Command[0], err}
 	}
-	if code := g.Stdio(ctx, guard.Client{In: os.Stdin, Out: os.Stdout, Err: stderr}, server); code != 0 {
+	in, done := process.OwnInput()
+	code := g.Stdio(ctx, guard.Client{In: in, Out: os.Stdout, Err: stderr}, server)
+	if done(); code != 0 {
 		os.Exit(code) // an error would add a line of the guard's to what the server said
 	}
 	return nil

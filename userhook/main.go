@@ -9,6 +9,8 @@ import (
 	"syscall"
 
 	"github.com/alecthomas/kong"
+
+	"github.com/mcphook/mcphook/internal/serve/memory"
 )
 
 // version is set when a release is built.
@@ -49,16 +51,26 @@ type cli struct {
 }
 
 func main() {
+	memory.PutOffCollecting()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // so that a second signal ends the process at once
-	parsed := kong.Parse(&cli{},
-		kong.Name("userhook"),
-		kong.Description(description),
-		kong.Vars{"version": "userhook " + buildVersion()},
-		kong.BindTo(ctx, (*context.Context)(nil)),
-		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
-	)
+	parsed := parse(kong.Name("userhook"), kong.BindTo(ctx, (*context.Context)(nil)))
 	parsed.FatalIfErrorf(parsed.Run())
+}
+
+// parse first tries the two commands whose start a caller waits for, since reading the tags of all takes
+// milliseconds. Help, mistakes and the other commands go to the whole grammar.
+func parse(options ...kong.Option) *kong.Context {
+	var awaited struct {
+		Guard guardCommand `cmd:""`
+		Serve serveCommand `cmd:"" default:"withargs"`
+	}
+	if parsed, err := kong.Must(&awaited, append(options, kong.NoDefaultHelp())...).Parse(os.Args[1:]); err == nil {
+		return parsed
+	}
+	return kong.Parse(&cli{}, append(options,
+		kong.Description(description), kong.Vars{"version": "userhook " + buildVersion()}, kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+	)...)
 }
 
 func buildVersion() string {

@@ -3,7 +3,6 @@ package restore
 import (
 	"encoding/json"
 	"net/url"
-	"regexp"
 	"strings"
 
 	"github.com/mcphook/mcphook/internal/json/jsonscan"
@@ -15,9 +14,9 @@ type Escape struct {
 	anywhere func(value string) (written string, ok bool)
 	write    func(value string, at position) (string, error)
 
-	stretches []*regexp.Regexp // match what is quoted, and comments, in which quotes do not count
+	stretches []*expression // match what is quoted, and comments, in which quotes do not count
 	// Quotes cannot be followed past a match of unclear, or past a stretch that matches unclearStretch.
-	unclear, unclearStretch *regexp.Regexp
+	unclear, unclearStretch *expression
 	readsJSON               bool // the text may be a fragment of JSON
 }
 
@@ -55,8 +54,8 @@ func isInert(value string) (string, bool) {
 	return value, !strings.ContainsFunc(value, func(r rune) bool { return r < ' ' || strings.ContainsRune("'\"`\\$;&|<>", r) })
 }
 
-func only(expression string) func(string) (string, bool) {
-	harmless := pattern(expression)
+func only(source string) func(string) (string, bool) {
+	harmless := pattern(source)
 	return func(value string) (string, bool) { return value, harmless.MatchString(value) }
 }
 
@@ -74,7 +73,7 @@ var breaksOut = map[rune]func(value string) bool{
 	'\'': func(value string) bool {
 		return riskyBackslash.MatchString(value) || strings.Contains(strings.ReplaceAll(value, "''", ""), "'")
 	},
-	'"': func(value string) bool { return endsDoubleQuotes.MatchString(escapedPair.ReplaceAllString(value, "")) },
+	'"': func(value string) bool { return endsDoubleQuotes.MatchString(escapedPair.compiled().ReplaceAllString(value, "")) },
 	'`': func(value string) bool { return strings.Contains(value, "`") },
 }
 
@@ -106,7 +105,7 @@ func takesSpelling(at position) bool {
 
 func writeUnchanged(value string, at position) (string, error) {
 	// A value with backslashes of its own may be from source code, where they must stay as they are.
-	if inString := at.inFragment || inMemberValue.MatchString(at.before); inString && !json.Valid([]byte(`"`+backslashPair.ReplaceAllString(value, "")+`"`)) {
+	if inString := at.inFragment || inMemberValue.MatchString(at.before); inString && !json.Valid([]byte(`"`+backslashPair.compiled().ReplaceAllString(value, "")+`"`)) {
 		value = string(jsonscan.AppendEscaped(nil, value))
 	}
 	for _, quote := range at.quotes {

@@ -1,7 +1,6 @@
 package restore
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -25,14 +24,14 @@ type position struct {
 type quoting struct {
 	escape      *Escape
 	text        string
-	stretches   map[*regexp.Regexp][][]int // as far as they were needed
+	stretches   map[*expression][][]int // as far as they were needed
 	unclearFrom int
 }
 
 func (e *Escape) read(text string) *quoting {
-	q := &quoting{escape: e, text: text, stretches: map[*regexp.Regexp][][]int{}, unclearFrom: len(text)}
+	q := &quoting{escape: e, text: text, stretches: map[*expression][][]int{}, unclearFrom: len(text)}
 	if e.unclear != nil {
-		if found := e.unclear.FindStringIndex(text); found != nil {
+		if found := e.unclear.compiled().FindStringIndex(text); found != nil {
 			q.unclearFrom = found[0]
 		}
 	}
@@ -46,20 +45,20 @@ func (e *Escape) read(text string) *quoting {
 }
 
 // by reads the text with a pattern, once. Each of unnamed's is for one quote, which most large files lack.
-func (q *quoting) by(pattern *regexp.Regexp) [][]int {
+func (q *quoting) by(pattern *expression) [][]int {
 	stretches, known := q.stretches[pattern]
 	if !known {
 		if q.escape != unnamed || strings.Contains(q.text, quoteOf(pattern)) {
-			stretches = pattern.FindAllStringIndex(q.text, -1)
+			stretches = pattern.compiled().FindAllStringIndex(q.text, -1)
 		}
 		q.stretches[pattern] = stretches
 	}
 	return stretches
 }
 
-func quoteOf(pattern *regexp.Regexp) string {
-	expression := strings.TrimSuffix(pattern.String(), `\B`)
-	return expression[len(expression)-1:]
+func quoteOf(pattern *expression) string {
+	source := strings.TrimSuffix(pattern.source, `\B`)
+	return source[len(source)-1:]
 }
 
 func (q *quoting) at(offset int) position {
@@ -82,16 +81,4 @@ func (q *quoting) at(offset int) position {
 		}
 	}
 	return p
-}
-
-// patterns compiles expressions in which ´ stands for the backtick, which a raw string cannot hold.
-func patterns(expressions ...string) (compiled []*regexp.Regexp) {
-	for _, expression := range expressions {
-		compiled = append(compiled, pattern(expression))
-	}
-	return compiled
-}
-
-func pattern(expression string) *regexp.Regexp {
-	return regexp.MustCompile(strings.ReplaceAll(expression, "´", "`"))
 }

@@ -44,7 +44,7 @@ func writeShell(value string, at position) (string, error) {
 func checkShell(value string, at position) error {
 	before, opens := strings.CutSuffix(at.before, at.quotes)
 	after, closes := strings.CutPrefix(at.after, at.quotes)
-	start := startsWord.FindStringSubmatch(before)
+	start := startsWord.compiled().FindStringSubmatch(before)
 	isWord := opens && closes && start != nil
 	switch {
 	case endsInBackslash(at.before):

@@ -4,6 +4,7 @@ package memory
 import (
 	"math"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"strconv"
 
@@ -23,5 +24,13 @@ func Size(getenv func(string) string) int {
 func StayWithin(size int) {
 	if size > 0 && os.Getenv("GOMEMLIMIT") == "" && debug.SetMemoryLimit(-1) == math.MaxInt64 {
 		debug.SetMemoryLimit(int64(size) / 5 * 4)
+	}
+}
+
+// PutOffCollecting lets the heap reach 10 MB before it is first collected, unless the user has set GOGC.
+// Go would collect twice before the first reply, which then comes a third later.
+func PutOffCollecting() {
+	if os.Getenv("GOGC") == "" {
+		runtime.AddCleanup(new([32]byte), func(usual int) { debug.SetGCPercent(usual) }, debug.SetGCPercent(250))
 	}
 }
