@@ -138,7 +138,8 @@ const (
 	arguments tupleKind = iota // not values
 	list
 	cells     // a list in a list
-	literals  // a row of SQL or Python, in which a bare word is no value
+	literals  // a row of Python, in which a bare word is no value
+	sqlRow    // the same, of an INSERT
 	bareWords // a row in one of PostgreSQL's errors
 )
 
@@ -151,7 +152,7 @@ func (r *Reader) element(i int) int {
 		return i
 	}
 	item, limit := Item{Start: r.skipBlanks(i, r.lineEnd), Quoting: Numeral}, r.lineEnd
-	if item.Start == r.lineEnd {
+	if item.Start == r.lineEnd || f.tuple == sqlRow && (r.text[item.Start] == ',' || strings.HasPrefix(r.text[item.Start:], "--")) {
 		return i
 	}
 	if f.tuple > list {
@@ -162,79 +163,34 @@ func (r *Reader) element(i int) int {
 		item.Quoting, limit = SQLNumeral, r.limit
 	}
 	kind, literal := f.tuple, f.literal
-	if end, ok := r.quoted(item, limit); ok {
+	if kind == sqlRow {
+		if end, ok := r.sqlString(item); ok {
+			return end
+		}
+	} else if end, ok := r.quoted(item, limit); ok {
 		return end
 	}
+	r.bareElement(item, kind, literal)
+	return i
+}
+
+// bareElement adds the element with no quotes at item.Start, if it is a value.
+func (r *Reader) bareElement(item Item, kind tupleKind, literal bool) {
 	stop := r.seek(item.Start, r.lineEnd, elementEnds)
 	item.Start, item.End = r.trim(item.Start, stop)
 	text := r.text[item.Start:item.End]
 	switch {
 	case text == "", chars.OneOf(rune(r.at(stop)), "([{"), strings.Contains(text, ": "), strings.Contains(text, "="):
-		return i
+		return
 	case r.inFlow:
 		item.Quoting = YAMLFlow
 	case kind == bareWords, kind == arguments && !literal:
 		item.Quoting = Free
 	case r.endOfNumeral(item.Start) == item.End:
-	case (kind == literals || r.setting == Code) && !strings.Contains(text, "***"):
-		return i
+	case (kind >= literals || r.setting == Code) && !strings.Contains(text, "***"):
+		return
 	default:
 		item.Quoting = Free
 	}
 	r.add(item)
-	return i
-}
-
-var whiteSpace = chars.NewSet(" \t\r\n")
-
-// startsTuple enters the bracket at i as a table's row, if it follows VALUES, "(a, b)=", "[" or another row.
-func (r *Reader) startsTuple(i int) bool {
-	before := r.text[:whiteSpace.SkipBack(r.text, i)]
-	const values = "values"
-	kind := literals
-	switch n := len(before); {
-	case n >= len(values) && strings.EqualFold(before[n-len(values):], values):
-		r.columnList(whiteSpace.SkipBack(before, n-len(values)), i)
-	case strings.HasSuffix(before, ")="):
-		kind = bareWords
-		r.columnList(n-1, i)
-	case strings.HasSuffix(before, "["):
-		r.mark(Table, "", i)
-	case r.rowsFollow && strings.HasSuffix(before, ",") && strings.HasSuffix(before[:whiteSpace.SkipBack(before, n-1)], ")") && len(r.frames) == r.rowDepth:
-	default:
-		r.rowsFollow = r.rowsFollow && len(r.frames) > r.rowDepth
-		return false
-	}
-	r.rowsFollow, r.rowDepth = true, len(r.frames)
-	r.mark(Row, "", i)
-	r.push("", i, frame{closer: ')', tuple: kind})
-	return true
-}
-
-const identifierQuotes = "\"`[] \t\r\n"
-
-// columnList starts a table at i. If a bracket ends at end, it lists the columns, and the word before it names the table.
-func (r *Reader) columnList(end, i int) {
-	const longestList = 1 << 13
-	from, open := max(0, end-longestList), end
-	if r.at(end-1) == ')' {
-		open = from + strings.LastIndexAny(r.text[from:end-1], "()")
-		r.Work += end - open
-	}
-	if open < from || open < end && r.text[open] != '(' {
-		open = end
-	}
-	title := strings.TrimRight(r.text[max(0, open-longestLabel):open], identifierQuotes)
-	r.mark(Table, title[wordStart(title):], i)
-	if open == end {
-		return
-	}
-	r.mark(Header, "", i)
-	for start, column := open+1, int32(0); start < end; column++ {
-		stop := r.find(start, end-1, ",")
-		name := strings.Trim(r.text[start:stop], identifierQuotes)
-		start += strings.Index(r.text[start:stop], name)
-		r.add(Item{Role: Cell, Column: column, Start: start, End: start + len(name)})
-		start = stop + 1
-	}
 }

@@ -27,7 +27,9 @@ func (r *Reader) split(i int, delimiter string) int {
 	}
 	barred, quoting := delimiter == "|" || delimiter == "│", CSVBare
 	if barred {
-		quoting = Barred
+		if quoting = Barred; strings.HasPrefix(r.text[i:end], "||") && strings.HasSuffix(r.text[i:end], "||") { // a header in Jira
+			delimiter = "||"
+		}
 		if lead := r.skipBlanks(i, end); strings.HasPrefix(r.text[lead:end], delimiter) {
 			i = lead + len(delimiter)
 		}
@@ -92,11 +94,11 @@ func (r *Reader) quotedCell(i int, delimiter string) (c cell, next int, ok bool)
 	}
 }
 
-// plainCell returns text[start:end] without padding, Markdown's emphasis, or the quote that opens a cut-off cell.
+// plainCell returns text[start:end] without padding, Markdown's emphasis, single quotes, or the quote that opens a cut-off cell.
 func (r *Reader) plainCell(start, end int) (int, int) {
 	start, end = r.trim(start, end)
-	if s := r.text[start:end]; len(s) > 1 && (s[0] == '*' || s[0] == '`' || s[0] == '"') {
-		for _, mark := range [...]string{"**", "`"} {
+	if s := r.text[start:end]; len(s) > 1 && (s[0] == '*' || chars.IsQuote(s[0])) {
+		for _, mark := range [...]string{"**", "`", "'"} {
 			if n := len(mark); len(s) > 2*n && strings.HasPrefix(s, mark) && strings.HasSuffix(s, mark) && s[n] != '*' {
 				start, end = r.trim(start+n, end-n)
 			}
@@ -110,14 +112,17 @@ func (r *Reader) plainCell(start, end int) (int, int) {
 
 // splitAligned parts text[i:end] at each run of spaces.
 func (r *Reader) splitAligned(i, end int) {
-	var shown int32
+	shown, stop := int32(0), i
 	for len(r.cells) < maxColumns {
 		start := r.skipBlanks(i, end)
 		if start == end {
 			return
 		}
 		c := cell{column: int32(len(r.cells)), left: shown + displayWidth(r.text[i:start])}
-		c.start, c.end = r.trim(start, r.find(start, end, aligned))
+		if stop <= start {
+			stop = r.find(start, end, aligned)
+		}
+		c.start, c.end = r.trim(start, r.atGap(start, stop, c.left))
 		c.end = max(c.end, start+1)
 		c.right = c.left + displayWidth(r.text[start:c.end])
 		r.cells, i, shown = append(r.cells, c), c.end, c.right

@@ -43,11 +43,11 @@ var hl7Fields = map[string][]hl7Type{
 	"DG1": {16: hl7Provider},
 }
 
-var segmentEnds, componentEnds = chars.NewSet("\r\n"), chars.NewSet("|~^")
+var segmentEnds, componentEnds = chars.NewSet("\r\n"), chars.NewSet("|~^&")
 
-// hl7 reads the message that starts at i, and returns its end.
+// hl7 reads the message or the batch that starts at i, and returns its end.
 func (r *Reader) hl7(i int) int {
-	if r.at(i+3) != '|' || !strings.HasPrefix(r.text[i:r.limit], "MSH|^~") && !r.isPatientSegment(i) {
+	if r.at(i+3) != '|' || !strings.HasPrefix(r.text[i+3:r.limit], "|^~") && !r.isPatientSegment(i) {
 		return i
 	}
 	r.enter(Text, i)
@@ -70,10 +70,12 @@ func (r *Reader) segment(i, end int) {
 	types, field, component := hl7Fields[r.text[i:i+3]], 1, 0
 	for i += len("PID|"); i < end && field < len(types); {
 		stop := r.seek(i, end, componentEnds)
-		if labels := types[field]; stop > i && component < len(labels) && labels[component] != "" {
-			r.add(Item{Label: r.label(labels[component]), Start: i, End: stop})
+		if labels := types[field]; component < len(labels) && r.text[i:stop] != `""` { // which is a null
+			r.addLabelled(labels[component], i, stop)
 		}
-		switch component++; r.at(stop) {
+		switch r.at(stop) { // the parts that & makes of a component share its label
+		case '^':
+			component++
 		case '|':
 			field, component = field+1, 0
 		case '~': // the field is repeated

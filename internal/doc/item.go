@@ -12,7 +12,7 @@ package doc
 
 // Item is a value, or a mark of the structure around the values that follow it.
 type Item struct {
-	Label      *Label // nil for a value that takes the label of its group or column
+	Label      *Label // nil for a value that takes the label of its group or column; an empty cell of a Header has its heading here
 	Start, End int    // of a value, without its quotes
 	// Path stands for the labels from the root down to the item. The values of one column share it,
 	// whether that is a table's column or the same member in each object of a list.

@@ -12,8 +12,8 @@ import (
 // labelBefore returns the label that ends at i, and its start. Before a colon it may be a phrase.
 func (r *Reader) labelBefore(i int, phrase bool) (label string, start int) {
 	from := min(i, max(r.floor, i-longestLabel))
-	text := strings.TrimRight(r.text[from:i], " \t*")
-	if strings.HasSuffix(text, ">") { // <b>Phone</b>:
+	text := strings.TrimRight(r.text[from:i], " \t*.") // dots may lead to the colon
+	if strings.HasSuffix(text, ">") {                  // <b>Phone</b>:
 		text = text[:max(0, strings.LastIndex(text, "</"))]
 	}
 	if strings.HasSuffix(text, "']") || strings.HasSuffix(text, `"]`) {
@@ -37,6 +37,10 @@ func (r *Reader) labelBefore(i int, phrase bool) (label string, start int) {
 		start = len(strings.TrimRight(text[:open], " "))
 	}
 	start = wordStart(text[:start])
+	if before := strings.TrimRightFunc(text[:start], chars.IsBlank); len(before) < start && isLoneHan(text) && isLoneHan(before) { // 电　　话
+		start = len(before) - len("电")
+		return before[start:] + text[len(text)-len("话"):], from + start
+	}
 	if phrase {
 		start = phraseStart(text, start, from > r.lineStart)
 	}
@@ -44,6 +48,11 @@ func (r *Reader) labelBefore(i int, phrase bool) (label string, start int) {
 		start++
 	}
 	return strings.TrimLeft(text[start:], "-./"), from + start
+}
+
+// isLoneHan reports whether the last word of text is one Chinese character.
+func isLoneHan(text string) bool {
+	return len(text)-len(strings.TrimRightFunc(text, chars.IsHan)) == len("字")
 }
 
 // phraseStart moves start back over up to three words. If text is cut from a longer line, its first word may not be whole.

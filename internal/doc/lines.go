@@ -59,8 +59,12 @@ func (r *Reader) popTo(closer byte, name string) {
 	}
 }
 
-func (r *Reader) insideBrackets() bool {
+// insideBrackets reports whether the line at i goes on with a list that is open.
+func (r *Reader) insideBrackets(i int) bool {
 	f := r.top()
+	if f != nil && f.tuple == sqlRow {
+		return r.rowGoesOn(f, r.skipBlanks(i, r.limit))
+	}
 	return f != nil && f.closer != 0 && f.closer != '>' && r.lineEnd > 0 && chars.OneOf(rune(r.at(r.lineEnd-1)), ",{[(")
 }
 
@@ -84,7 +88,7 @@ func (r *Reader) line(i int, format Format) int {
 		r.setting = Code
 	}
 	start = r.outline(i, start)
-	if !r.section(start) && !r.vCard(start) {
+	if !r.section(start) && !r.card(start) {
 		r.scan(r.element(start))
 	}
 	return r.nextLine(r.lineEnd)
@@ -121,7 +125,7 @@ func (r *Reader) outline(i, start int) int {
 		r.indent++ // YAML lets a list start in its label's column
 	}
 	r.lineStart, r.floor = start, start
-	for f := r.top(); f != nil && f.closer != '>' && f.indent >= r.indent && f.closer != r.at(start); f = r.top() {
+	for f := r.top(); f != nil && f.closer != '>' && f.indent >= r.indent && f.closer != r.at(start) && !r.rowGoesOn(f, start); f = r.top() {
 		if f.fresh && r.batch.Format == Text { // a form may put a value under its label
 			r.add(Item{Start: start, End: r.lineEnd, Ending: Line, Setting: Mention})
 		}
@@ -140,6 +144,9 @@ func (r *Reader) outline(i, start int) int {
 			r.add(Item{Start: start, End: r.lineEnd, Ending: Line})
 		}
 	}
+	if r.chat != noChat {
+		return r.speaker(start)
+	}
 	return start
 }
 
@@ -151,32 +158,6 @@ func (r *Reader) section(i int) bool {
 	}
 	r.frames, r.indent = r.frames[:0], -1
 	r.push(strings.Trim(line, "[]"), i, frame{})
-	return true
-}
-
-var vCardLabels = map[string]string{"FN": "full name", "N": "family name", "ADR": "street address", "LABEL": "street address", "TEL": "phone", "BDAY": "birthday"}
-
-// vCard reads a line of a contact card, such as ADR;TYPE=HOME:;;1 Elm St;Leeds.
-func (r *Reader) vCard(i int) bool {
-	end := variableBytes.Skip(r.text[:r.lineEnd], i)
-	if end == i || r.at(end) != ':' && r.at(end) != ';' {
-		return false
-	}
-	property := r.text[i:end]
-	if property == "BEGIN" && r.text[end:r.lineEnd] == ":VCARD" || property == "END" {
-		r.inCard = property == "BEGIN"
-	}
-	if !r.inCard || vCardLabels[property] == "" {
-		return false
-	}
-	for start := r.find(end, r.lineEnd, ":") + 1; start < r.lineEnd; start = end + 1 {
-		if end = r.find(start, r.lineEnd, ";"); end > start {
-			r.add(Item{Label: r.label(vCardLabels[property]), Start: start, End: end})
-			if property == "ADR" { // the town and the country follow
-				break
-			}
-		}
-	}
 	return true
 }
 

@@ -95,8 +95,12 @@ func (r *Reader) tag(i int) int {
 	r.inTag = false
 	text, next := r.textAfter(end)
 	// Neither HTML nor a placeholder such as <password> in a manual labels what follows it.
-	if !closing && (kind != element || r.text[end-2] == '/' || text.Start < text.End && !strings.HasPrefix(r.text[next:r.limit], "</"+name)) {
+	if !closing && (kind != element || r.text[end-2] == '/' || text.Start < text.End && !r.closes(next, name)) {
 		r.frames = r.frames[:depth]
+		if kind == element && r.isUnclosedField(i, name, end) {
+			text.Role, text.Label, next = Value, r.label(name), end
+			text.Start, text.End = r.trim(end, min(text.End, r.lineEnd))
+		}
 	} else if !closing {
 		text.Role = Value
 	}
@@ -107,6 +111,19 @@ func (r *Reader) tag(i int) int {
 		r.add(text)
 	}
 	return end
+}
+
+// closes reports whether the tag at i ends the element of this name.
+func (r *Reader) closes(i int, name string) bool {
+	rest, found := strings.CutPrefix(r.text[i:r.limit], "</")
+	return found && strings.HasPrefix(rest, name) && !chars.Alnum[r.at(i+len("</")+len(name))]
+}
+
+// isUnclosedField reports whether the tag from i to end labels the text after it though nothing closes it, as in OFX's <ACCTID>123.
+func (r *Reader) isUnclosedField(i int, name string, end int) bool {
+	f := r.top()
+	return len(name) > 2 && end == i+len("<>")+len(name) && end < r.lineEnd && !r.inCell && name == strings.ToUpper(name) && nameBytes[r.text[end]] &&
+		(f != nil && f.closer == '>' || i == r.lineStart && chars.Alnum[r.text[end]])
 }
 
 // plistKey returns the key before the element at i, in a property list such as <key>Phone</key><string>…</string>.

@@ -62,7 +62,7 @@ func (r *Reader) separator(i int) (end int, ok bool) {
 		return i + 2, false
 	case c == '=' && after == '>', c == ':' && after == '=':
 		return i + 2, true
-	case c == ':' && chars.IsLetter(after) && r.isAttribute(i+1):
+	case c == ':' && chars.IsLetter(after) && (r.isAttribute(i+1) || r.isKeyword(i)):
 		return i + 1, false
 	}
 	return i + 1, c == '=' || !chars.IsDigit(before) || !chars.IsDigit(after) || chars.IsLetter(r.at(i-2))
@@ -71,6 +71,38 @@ func (r *Reader) separator(i int) (end int, ok bool) {
 func (r *Reader) isAttribute(i int) bool {
 	end := labelBytes.Skip(r.text[:min(r.lineEnd, i+longestLabel)], i)
 	return r.at(end) == '=' && r.at(end+1) == '"'
+}
+
+var pseudoClasses = wordSet("hover focus active visited checked disabled before after not first-child last-child nth-child focus-visible focus-within")
+
+// isKeyword reports whether the colon at i starts a word: one of CSS, as in a:hover, or of Lisp, as in [cookies :as c].
+func (r *Reader) isKeyword(i int) bool {
+	end := r.endOfKeyword(i)
+	if f := r.top(); r.at(i-1) == ' ' {
+		return f != nil && f.closer != 0 && f.closer != '>' && end > i+1 && r.at(end) == ' '
+	}
+	return chars.OneOf(rune(r.at(end)), "{,( :") && pseudoClasses[r.text[i+1:end]]
+}
+
+var keywordBytes = chars.NewSet(chars.Lower + chars.Upper + "-_")
+
+var vocabularies = wordSet("foaf schema vcard")
+
+// labelsString reports whether the keyword text[i:end] is a label, as in Clojure's :phone "…" and RDF's foaf:phone "…".
+func (r *Reader) labelsString(i, end int) bool {
+	if end == i+1 || r.setting != Data || r.at(end) != ' ' || r.at(end+1) != '"' {
+		return false
+	}
+	prefix := r.text[max(0, i-longestLabel):i]
+	return chars.OneOf(rune(r.at(i-1)), " {") || vocabularies[prefix[wordStart(prefix):]]
+}
+
+// endOfKeyword returns the end of the word, if it starts with a small letter, that follows a colon at i.
+func (r *Reader) endOfKeyword(i int) int {
+	if r.text[i] != ':' || !chars.IsLower(r.at(i+1)) {
+		return i + 1
+	}
+	return keywordBytes.Skip(r.text[:min(r.lineEnd, i+longestLabel)], i+1)
 }
 
 // pair reads the pair whose separator is at i, if there is one, and returns where to go on.
@@ -86,6 +118,9 @@ func (r *Reader) pair(i int) int {
 
 // anyPair is pair without the shortcut for logs.
 func (r *Reader) anyPair(i int) int {
+	if end := r.endOfKeyword(i); r.labelsString(i, end) {
+		return r.value(Item{Label: r.label(r.text[i+1 : end]), Start: end + 1})
+	}
 	next, ok := r.separator(i)
 	if !ok {
 		return next
@@ -117,7 +152,7 @@ func (r *Reader) anyPair(i int) int {
 			item.Quoting = Numeral
 		}
 	}
-	if assigned && r.setting == Code {
+	if assigned {
 		item.Label = r.declaredName(item.Label, start)
 	}
 	return r.value(item)
@@ -143,7 +178,7 @@ var logValueStarts = chars.NewSet(chars.Upper + chars.Lower + chars.Digits + "\x
 
 // declaredName returns label, which is at start, unless it is the type of a name: in password: str = "x" it returns password.
 func (r *Reader) declaredName(label *Label, start int) *Label {
-	if n := len(r.batch.Items); n > 0 && r.batch.Items[n-1].Start == start && r.batch.Items[n-1].Role == Value {
+	if n := len(r.batch.Items); r.setting == Code && n > 0 && r.batch.Items[n-1].Start == start && r.batch.Items[n-1].Role == Value {
 		return r.batch.Items[n-1].Label
 	}
 	return label
@@ -210,6 +245,9 @@ func (r *Reader) value(item Item) int {
 		}
 		return r.lineEnd
 	}
+	if n := wrapperLength(rest); n > 0 {
+		return r.wrapped(item, i+n)
+	}
 	if n := opening(rest); n > 0 {
 		return r.open(item.Label.String(), i+n-1)
 	}
@@ -229,7 +267,35 @@ func (r *Reader) value(item Item) int {
 	return i
 }
 
+// wrappers are the types that shells and debuggers print around a value.
+var wrappers = wordSet(`ISODate Date date datetime datetime.date datetime.datetime Timestamp LocalDate.of LocalDate.parse ~D
+	Long NumberLong NumberInt Int32 Decimal Decimal128 SecretStr SecretString Some Optional Optional.of np.int64 np.str_`)
+
+// wrapperLength returns the length of the wrapper and the bracket before a literal that start s, or 0.
+func wrapperLength(s string) int {
+	name := strings.TrimPrefix(s, "new ")
+	n := labelBytes.Skip(name[:min(len(name), len("datetime.datetime"))], 1)
+	if n+1 < len(name) && (name[n] == '(' || name[n] == '[') && (chars.IsQuote(name[n+1]) || chars.IsDigit(name[n+1])) && wrappers[name[:n]] {
+		return len(s) - len(name) + n + 1
+	}
+	return 0
+}
+
+// wrapped reads the value at i, inside a wrapper such as ISODate("…") or date(1980, 2, 3).
+func (r *Reader) wrapped(item Item, i int) int {
+	item.Start = i
+	end, ok := r.quoted(item, r.lineEnd)
+	if !ok {
+		end = dateBytes.Skip(r.text[:r.lineEnd], i)
+		item.End, item.Ending, item.Quoting = end, Closed, Numeral
+		r.add(item)
+	}
+	r.push("", end, frame{closer: closerOf(r.text[i-1])})
+	return end
+}
+
 var (
+	dateBytes    = chars.NewSet(chars.Digits + "-, ")
 	numeralBytes = chars.NewSet(chars.Digits + "_+-.:TZ")
 	flowEnds     = chars.NewSet(",]}")
 )

@@ -41,7 +41,7 @@ func (r *Reader) sniff(start, end int, language string) Format {
 		return Source
 	case strings.IndexByte(text, '\n') < 0:
 		return Text // a line of code is told apart when it is read
-	case strings.HasPrefix(text, "BEGIN:VCARD"), text[0] == '<' && !strings.HasPrefix(text, "<?php"):
+	case strings.HasPrefix(text, "BEGIN:V"), text[0] == '<' && !strings.HasPrefix(text, "<?php"):
 		return Text
 	case r.isYAML(text):
 		return YAML

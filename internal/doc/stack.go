@@ -38,7 +38,7 @@ func (r *Reader) bareLine(i int) (line span, ok bool) {
 	end := r.seek(i, min(i+longest, r.limit), pairSyntax)
 	endsLine := end == r.limit || chars.OneOf(rune(r.text[end]), "\r\n")
 	first, _ := utf8.DecodeRuneInString(r.text[i:end])
-	return span{start: i, end: end}, endsLine && (unicode.In(first, unicode.Letter, unicode.Digit) || chars.OneOf(first, "+("))
+	return span{start: i, end: end}, endsLine && (unicode.In(first, unicode.Letter, unicode.Digit) || chars.OneOf(first, "+(")) && !isSQL(r.text[i:end])
 }
 
 // takesTurns reports whether the next few lines have a value between two labels. A list has its values together.

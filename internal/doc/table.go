@@ -2,6 +2,8 @@ package doc
 
 import (
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/mcphook/mcphook/internal/text/chars"
 )
@@ -12,6 +14,9 @@ const aligned = "  "
 // table reads the table whose first line is text[i:end], and returns its end, or i if there is none.
 // A table of one column counts only at the top of a text.
 func (r *Reader) table(i, end int, top bool) int {
+	if r.inCard || r.chat != noChat && turnOf(r.text[i:end]).stamped {
+		return i
+	}
 	t, found := r.tableAt(i, end, top)
 	if !found {
 		return i
@@ -27,15 +32,15 @@ func (r *Reader) innerTable(i, limit int, rowsAreValues bool) int {
 	if r.setting != Data || r.nesting == maxNesting {
 		return i
 	}
-	outer, cells, headings, row := r.cursor, r.cells, r.headings, r.row
+	outer, cells, headings, row, gaps := r.cursor, r.cells, r.headings, r.row, r.gaps
 	r.cursor = cursor{limit: limit, base: len(r.frames), nesting: r.nesting + 1, indent: r.indent, rowsAreValues: rowsAreValues}
-	r.cells, r.headings = cells[len(cells):], headings[len(headings):] // the value may be a cell itself
+	r.cells, r.headings, r.gaps = cells[len(cells):], headings[len(headings):], nil // the value may be a cell itself
 	if t, found := r.tableAt(i, r.endOfLine(i), false); found && !t.loose {
 		r.push("", i, frame{})
 		r.mark(Table, "", i)
 		i = r.rows(t, i)
 	}
-	r.frames, r.cursor, r.cells, r.headings, r.row = r.frames[:r.base], outer, cells, headings, row
+	r.frames, r.cursor, r.cells, r.headings, r.row, r.gaps = r.frames[:r.base], outer, cells, headings, row, gaps
 	return i
 }
 
@@ -44,7 +49,11 @@ func (r *Reader) tableAt(i, end int, top bool) (t tableLayout, found bool) {
 	if end == r.limit {
 		return t, false
 	}
-	t = layoutOf(r.text[i:end])
+	r.unifyBars(r.text[i:end])
+	r.findGaps(i, end)
+	if t = layoutOf(r.text[i:end]); t.delimiter == "" && len(r.gaps) > 0 {
+		t.delimiter = aligned
+	}
 	r.Work += end - i
 	if t.delimiter == "" && (!top || !r.isList(i)) || r.skipRule(i, end) == end {
 		return t, false
@@ -70,7 +79,7 @@ var layoutMarks = chars.NewSet("|\t,;=:\"{ \xE2\xEF")
 // layoutOf returns the layout that line would have as a table's first. The delimiter is empty if it would have none.
 func layoutOf(line string) (t tableLayout) {
 	line = strings.TrimSpace(line)
-	if line == "" || line[0] == '<' {
+	if line == "" || line[0] == '<' || isSQL(line) {
 		return t
 	}
 	if line[0] == '|' {
@@ -160,12 +169,19 @@ func (r *Reader) isList(i int) bool {
 	for ; n < sampled && i < r.limit; n++ {
 		end := r.endOfLine(i)
 		if line := r.text[i:end]; len(line) > longest || n < 2 && line == "" || strings.ContainsAny(line, ":=#<{`：。") || strings.Contains(line, aligned) ||
-			n < 2 && layoutOf(line).delimiter != "" {
+			n < 2 && layoutOf(line).delimiter != "" || line != "" && isSQL(line) || isSpoken(line) {
 			return false
 		}
 		i = r.nextLine(end)
 	}
 	return n > 1
+}
+
+// isSpoken reports whether a line ends as one of a letter does, unlike Lee Jr. or Acme Inc.
+func isSpoken(line string) bool {
+	space := strings.LastIndexByte(line, ' ')
+	first, _ := utf8.DecodeRuneInString(line[space+1:])
+	return space > 0 && (chars.OneOf(rune(lastByte(line)), ",!?") || lastByte(line) == '.' && unicode.IsLower(first))
 }
 
 // hasRows reports whether one of the two rows after the line that ends at end fits the layout.
@@ -179,13 +195,18 @@ func (r *Reader) hasRows(t tableLayout, end int) bool {
 			break
 		}
 		end = r.split(i, t.delimiter)
-		if n := len(r.cells); r.fits(t, i, end) || t.delimiter == aligned && n >= 2 && n-t.width <= 1 && t.width-n <= 2 {
+		if n := len(r.cells); r.fits(t, i, end) || t.delimiter == aligned && n >= 2 && n-t.width <= 1 && t.width-n <= 2 || t.mayLack(n) {
 			return true
 		} else if n < 2 {
 			break
 		}
 	}
 	return false
+}
+
+// mayLack reports whether a row of so many cells may be one of a wide table, without its last empty cells or with a further one.
+func (t tableLayout) mayLack(cells int) bool {
+	return !t.loose && t.delimiter != aligned && cells > 4 && 2*cells > t.width && cells <= t.width+1
 }
 
 // fits reports whether the cells in hand, those of text[i:end], are as many as the table has.
@@ -198,23 +219,44 @@ func (r *Reader) fits(t tableLayout, i, end int) bool {
 
 // rows adds the rows from i, and returns their end.
 func (r *Reader) rows(t tableLayout, i int) int {
-	done := i
-	for first := true; i < r.limit && !r.stopped && !strings.HasPrefix(r.text[i:], "```"); first, i = false, r.rowAfter(r.nextLine(done)) {
+	const longestPreamble = 32
+	done, widest := i, 0
+	for n := 0; i < r.limit && !r.stopped && !strings.HasPrefix(r.text[i:], "```"); n, i = n+1, r.rowAfter(r.nextLine(done)) {
 		end := r.split(i, t.delimiter)
-		gap, line := hasBlankLine(r.text[done:i]), r.text[i:end]
-		isRagged := func() bool {
-			return !gap && t.delimiter != "，" && (len(r.cells) > 1 && !isSentence(line, len(r.cells)) || end == r.limit && !strings.Contains(line, " "))
-		}
-		if !first && (!r.fits(t, i, end) && !isRagged() || gap && (t.delimiter == "" || r.isRuled(end))) {
+		first, gap := n == 0, hasBlankLine(r.text[done:i])
+		if !first && (!r.fits(t, i, end) && (gap || !r.isRagged(t, i, end)) || gap && (t.delimiter == "" || r.isRuled(end))) {
 			break
 		}
-		if gap {
+		if n < longestPreamble && r.outgrows(&widest) && !first && t.delimiter != aligned {
+			t.width = len(r.cells)
+			r.mark(Table, "", i)
+		} else if gap {
 			r.mark(Resumed, "", i)
 		}
 		r.addRow(t, i, end, first && r.isRuled(end))
 		done = end
 	}
 	return r.nextLine(done)
+}
+
+// isRagged reports whether text[i:end], whose cells are in hand, is a row though they are too few or too many.
+func (r *Reader) isRagged(t tableLayout, i, end int) bool {
+	line := r.text[i:end]
+	return t.delimiter != "，" && (len(r.cells) > 1 && !isSentence(line, len(r.cells)) || end == r.limit && !strings.Contains(line, " "))
+}
+
+// outgrows reports whether the cells in hand are words, and far more than any row above has filled, as
+// a header is below the lines that start a bank's export. It brings widest up to date.
+func (r *Reader) outgrows(widest *int) bool {
+	filled, words := 0, true
+	for _, c := range r.cells {
+		if c.start < c.end {
+			filled, words = filled+1, words && !chars.IsDigit(r.text[c.start])
+		}
+	}
+	above := *widest
+	*widest = max(above, filled)
+	return words && filled >= max(4, 2*above)
 }
 
 // addRow adds the row text[i:end], whose cells are in hand.
@@ -258,7 +300,7 @@ func (r *Reader) skipRule(i, limit int) int {
 // isRuled reports whether a rule follows the line that ends at end, which makes that line a header.
 func (r *Reader) isRuled(end int) bool {
 	next := strings.TrimLeft(r.text[end:min(end+24, r.limit)], "\r\n |:+├")
-	return strings.HasPrefix(next, "--") || strings.HasPrefix(next, "──")
+	return strings.HasPrefix(next, "--") || strings.HasPrefix(next, "──") || strings.HasPrefix(next, "┡")
 }
 
 func hasBlankLine(s string) bool {

@@ -23,15 +23,18 @@ type Reader struct {
 	stopped         bool
 	batch           Batch
 	frames          []frame
-	cells, headings []cell // of the row in hand, and of the first row
+	cells, headings []cell  // of the row in hand, and of the first row
+	gaps            []int32 // the columns of a line at which one space parts the cells of an aligned table
+	script          script
 	cursor
 }
 
 // cursor is where the reader is. Reading inside a value saves it, and restores it afterwards.
 type cursor struct {
 	inForm             bool // it only looks like YAML, so a mask needs no quotes
-	limit              int  // the end of the region or value being read
-	lineStart, lineEnd int  // of the line's content, after any indentation and list dash
+	chat               chatKind
+	limit              int // the end of the region or value being read
+	lineStart, lineEnd int // of the line's content, after any indentation and list dash
 	indent             int
 	floor              int // no label starts before this
 	base               int // frames below this belong to the text around the value
@@ -40,12 +43,12 @@ type cursor struct {
 	dashed             bool
 	setting            Setting
 	inFlow, inTag      bool
-	inQuotedCell       bool  // of a CSV file, where quotes are doubled
-	inCard, inCell     bool  // a vCard, and a cell of an HTML table
-	column             int32 // of that cell, or in a YAML row
-	rowIndent          int   // of the dashes before the cells of a YAML row, or 0
-	rowsAreValues      bool  // the table is in a YAML block, whose label covers each line
-	rowsFollow         bool  // a bracket at rowDepth may be the next row of an INSERT
+	inQuotedCell       bool      // of a CSV file, where quotes are doubled
+	inCard, inCell     bool      // a vCard, and a cell of an HTML table
+	column             int32     // of that cell, or in a YAML row
+	rowIndent          int       // of the dashes before the cells of a YAML row, or 0
+	rowsAreValues      bool      // the table is in a YAML block, whose label covers each line
+	rowKind            tupleKind // of the row that a bracket at rowDepth may be, after another
 	rowDepth           int
 	cdataEnd           int // of the last CDATA section, so that none is searched twice
 }
@@ -74,7 +77,7 @@ func (r *Reader) Read(c *Catalog, raw string, yield func(*Batch) bool) {
 	start := len(text) - len(strings.TrimPrefix(text, "\ufeff"))
 	r.regions(start)
 	r.flush(len(text))
-	r.text, r.edited, r.yield = "", nil, nil
+	r.text, r.edited, r.yield, r.script = "", nil, nil, script{}
 }
 
 // Release lets go of the last text.
@@ -96,6 +99,9 @@ func (r *Reader) region(start, end int, language string) {
 	r.enter(format, start)
 	r.cursor, r.frames = cursor{limit: end}, r.frames[:0]
 	r.inForm = format == YAML && language == "" && r.isForm(r.text[start:end])
+	if format != Source {
+		r.chat = r.chatKindOf(r.text[start:end])
+	}
 	for i := start; i < end && !r.stopped; {
 		if next := r.block(i, start, format); next > i {
 			r.enter(format, next)
@@ -108,19 +114,28 @@ func (r *Reader) region(start, end int, language string) {
 
 // blocks are the readers of formats that take whole lines. Each is tried at the start of every line
 // that is not source code, so it must fail quickly. It returns the end of what it has read, or i.
-var blocks = []func(r *Reader, i int) (end int){(*Reader).snapshot, (*Reader).stack, (*Reader).hl7}
+var blocks = []func(r *Reader, i int) (end int){(*Reader).snapshot, (*Reader).stack, (*Reader).hl7, (*Reader).printedRows}
 
 // block reads the block that starts at i, if there is one, and returns its end.
 func (r *Reader) block(i, regionStart int, format Format) int {
+	if end := r.copied(i); end > i { // these two are often among lines that look like code
+		return end
+	}
+	if end := r.fixedForm(i); end > i {
+		return end
+	}
 	for n := 0; n < len(blocks) && format != Source; n++ {
 		if end := blocks[n](r, i); end > i {
 			return end
 		}
 	}
-	if format != Text || r.insideBrackets() {
+	if format == Source || r.insideBrackets(i) {
 		return i
 	}
 	line := r.text[i:r.endOfLine(i)]
+	if end := r.declaredRows(i, i+len(line)); end > i || format != Text {
+		return end
+	}
 	fence, language := "```", ""
 	if rest, fenced := strings.CutPrefix(strings.TrimLeft(line, " "), fence); fenced && !strings.Contains(rest, fence) {
 		language = strings.TrimSpace(rest)
@@ -202,6 +217,9 @@ func startsRecord(item, previous *Item) bool {
 
 // mark adds an item that has no text.
 func (r *Reader) mark(role Role, label string, i int) {
+	if role == Table {
+		r.script.target = ""
+	}
 	r.add(Item{Role: role, Label: r.label(label), Start: i, End: i})
 }
 

@@ -30,7 +30,7 @@ func outlineOf(text string) string {
 			case item.Role == Header:
 				out = append(out, "header")
 			case item.Role == Cell:
-				out = append(out, fmt.Sprintf("%d|%s", item.Column, value))
+				out = append(out, fmt.Sprintf("%d|%s", item.Column, item.Label.String()+value))
 			}
 		}
 		return true
@@ -40,14 +40,16 @@ func outlineOf(text string) string {
 
 var examples = map[Format]map[string]string{
 	Text: {
-		"a=1 b='x y' at 10:22":                               "TEXT a=1 b='x y' at 10:22… b=x y",
-		"姓名：张三":                                              "TEXT 姓名=张三…",
-		`User(tags=['a', 'b'])`:                              "TEXT User: >tags: >>=a >>=b",
-		"[owner]\nname = \"Li\"\nage = 30\n":                 "TEXT owner: >name=Li >age=30",
-		`<a:b c="1"><d><![CDATA[x]]></d></a:b>`:              "TEXT b: >c=1 >d: >>=x",
-		"<table><tr><td><b>x</b></td><td>y</td></tr>":        "TEXT 0|x 1|y",
-		"insert into t (a, `b`) values (1, 'x''y'), (2, $1)": "TEXT header 0|a 1|b 0|1 1|x''y 0|2",
-		"See:\n```go\nx := \"y\"\n```\nOK":                   "TEXT See: SOURCE x≡y TEXT",
+		"a=1 b='x y' at 10:22":                                    "TEXT a=1 b='x y' at 10:22… b=x y",
+		"姓名：张三":                                                   "TEXT 姓名=张三…",
+		`User(tags=['a', 'b'])`:                                   "TEXT User: >tags: >>=a >>=b",
+		"[owner]\nname = \"Li\"\nage = 30\n":                      "TEXT owner: >name=Li >age=30",
+		`<a:b c="1"><d><![CDATA[x]]></d></a:b>`:                   "TEXT b: >c=1 >d: >>=x",
+		"<table><tr><td><b>x</b></td><td>y</td></tr>":             "TEXT 0|x 1|y",
+		"insert into t (a, `b`) values (1, 'x''y'), (2, $1)":      "TEXT header 0|a 1|b 0|1 1|x''y 0|2",
+		"[1.2.24, 9.05.00] ~ Ann😄: a\n[1.2.24, 9.06.00] Bo: b":    "TEXT speaker=Ann speaker=Bo Bo=b…",
+		"2024-02-01, 9 h 05 - Ann: a\n2024-02-01, 9 h 06 - Bo: b": "TEXT speaker=Ann Ann=a… speaker=Bo Bo=b…",
+		"See:\n```go\nx := \"y\"\n```\nOK":                        "TEXT See: SOURCE x≡y TEXT",
 	},
 	Source: {
 		"package a\n// key: x\nvar key = \"k\"\n":    "SOURCE key≈x… key≡k",
@@ -85,6 +87,8 @@ func TestWorkIsLinear(t *testing.T) {
 			`"`, "'", "`", ":", "<", ",", "|", "=", "：", "\n", " ", "[", "(", `\`, "\xff", "a:", `a:"`, `a:“`, `a:\"`, "a=", "a:[", "<a>", "<a ", "<a><![CDATA[", "/*", `"""`,
 			"(a)=(", ") values (", "),(", "a,b\n", "a,\"\n", "a,\"\"\"\n", "a:\n", " a:\n\n", " a: '\n", " a: [\n", "a\t", "- ", "-\n", "|-\n", "```\n", "```a\n", "---\n",
 			"<td>a</td>", "a  b\n", "a  b\n\n", "BEGIN:VCARD\nN:", "a,b\n\n", ",\n", "a: <b>", "@@ -1 +1 @@\n+a: b\n", "@@ -", "a=\"\n", `${a:"` + strings.Repeat("x", sniffedBytes), "<key>a</key><string>", "set('a', ",
+			"10:02 - A: b\n", "create table a (", "create table a (b,c);insert into a values(1);insert into b values(1);", "),\n-- a\n(", "values (a(", "COPY a FROM stdin;\n",
+			"BEGIN:VCARD\nN;a=\"", "BEGIN:VCARD\nN:\n ", ":86:a\n", "('a', 1)\n", "a[1]{b}:\n", " a[1]{b}:\n", "a b\n-- --\n", "┃a┃\n", "<AAA>1", "a:date(1",
 		} {
 			work := func(size int) int {
 				var r Reader
@@ -135,6 +139,23 @@ func fuzzReader(f *testing.F, format Format, head string) {
 			return true
 		})
 		expect.Equal(t, len(text), covered)
+	})
+}
+
+// Pieces of every syntax, in any order, give items that lie in the text.
+func TestAnyMixOfSyntaxIsRead(t *testing.T) {
+	piece := rapid.SampledFrom(append(strings.Split(`10:02|[1.2.24, 9.05] |Ann|: |：| - |From | to |<v |>|<ABC>|insert into a |values|create table a |COPY a| FROM stdin;|`+
+		`BEGIN:VCARD|ADR|;CN=|:86:|?32|-- |--|(|)|[|]|'|"|,|=|a[1]{b}:|Row 1: |┃|0 |date(|:a "|张|😄|AM|May |## |1) "`, "|"), "\n", "\n", "\r\n", " ", "  ", "\t", "||"))
+	proptest.Check(t, func(t *rapid.T) {
+		text := strings.Repeat(strings.Join(rapid.SliceOfN(piece, 1, 16).Draw(t, "text"), ""), 3)
+		new(Reader).Read(new(Catalog), text, func(b *Batch) bool {
+			for _, item := range b.Items {
+				if item.Start < 0 || item.Start > item.End || item.End > len(text) || !utf8.ValidString(text[item.Start:item.End]) {
+					t.Fatalf("%+v is out of range or splits a character", item)
+				}
+			}
+			return true
+		})
 	})
 }
 

@@ -145,7 +145,9 @@ func (j *Judge) sample(n int) (header int) {
 			endRow()
 		case doc.Cell:
 			follows := len(t.cells) == first || int(item.Column) > t.cells[len(t.cells)-1].column
-			if follows && item.Column >= 0 && item.Start < item.End && item.Quoting != doc.JSONLiteral {
+			if item.Label != nil && item.Start == item.End {
+				t.cells = append(t.cells, sampled{item.Label.Text, int(item.Column), item.End})
+			} else if follows && item.Column >= 0 && item.Start < item.End && item.Quoting != doc.JSONLiteral {
 				t.cells = append(t.cells, sampled{j.batch.Value(item), int(item.Column), item.End})
 			}
 		}

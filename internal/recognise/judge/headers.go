@@ -72,6 +72,21 @@ func (j *Judge) describedColumn(record doc.Record) column {
 	return c
 }
 
+// propertyOf returns the site of item n if it is the value of a jCard's property, as in ["fn", {}, "text", "…"], or nil.
+func (j *Judge) propertyOf(n int, g *group) *site {
+	first := g.record.First
+	if n > 2 && j.items[n-1].Role == doc.Row { // the marks of a list in a list
+		n -= 2
+	}
+	if first < 0 || n < first+4 || j.items[n-2].Role != doc.Close || j.items[n-1].Role != doc.Value || byteAt(j.text, j.items[first+1].Start) != '{' {
+		return nil
+	}
+	if labels := doc.CardLabels(j.shortValue(&j.items[first])); labels != nil {
+		return j.alone(j.label(labels[0]))
+	}
+	return nil
+}
+
 // startsWithTitle reports whether the first row is one cell, above wider rows.
 func startsWithTitle(rows [][]sampled) bool {
 	if len(rows) < 3 || len(rows[0]) > 1 {

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/mcphook/mcphook/internal/doc"
@@ -115,8 +116,8 @@ func (j *Judge) enter(n int, at surroundings) {
 func (j *Judge) surroundingsOf(g *group, n int) surroundings {
 	item, own := &j.items[n], len(j.groups)-1
 	if item.Label == nil {
-		if flag := j.flagBefore(n); flag != nil {
-			return surroundings{site: flag, owner: noRecord}
+		if before := cmp.Or(j.flagBefore(n), j.propertyOf(n, g)); before != nil {
+			return surroundings{site: before, owner: noRecord}
 		}
 		// In <field name="phone">, the attribute labels the text.
 		if item.Quoting == doc.Markup && g.rank() == 0 && !g.wanted && j.compareMembers(g).named.best != nil {

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -8,42 +9,82 @@ import (
 	"github.com/mcphook/mcphook/internal/text/chars"
 )
 
-// mailboxes finds the names beside email addresses in text[start:end], as in the comment that credits an author.
+var localBytes = chars.NewSet(chars.Upper + chars.Lower + chars.Digits + "._+-")
+
+// mailboxes finds the names before the email addresses in text[start:end]: Jane Roe <jane@example.com>, also with [mailto:…] or (…).
 func (j *Judge) mailboxes(start, end int) {
-	for i := start; ; i++ {
-		n := strings.Index(j.text[i:end], " <")
+	for at := start; ; at++ {
+		n := strings.IndexByte(j.text[at:end], '@')
 		if n < 0 {
 			return
 		}
-		i += n + 1
-		j.mailbox(start, i)
+		at += n
+		floor := max(start, at-2*longestName)
+		before := j.text[floor:at]
+		local := before[localBytes.SkipBack(before, len(before)):]
+		before = strings.TrimRight(strings.TrimSuffix(before[:len(before)-len(local)], "mailto:"), " \r\n")
+		if name, escaped := strings.CutSuffix(before, "&lt;"); escaped {
+			j.mailbox(floor, name, local)
+		} else if last := byteAt(before, len(before)-1); last == '<' || (last == '[' || last == '(') && byteAt(before, len(before)-2) == ' ' {
+			j.mailbox(floor, before[:len(before)-1], local)
+		}
 	}
 }
 
-// mailbox finds the name in Jane Roe <jane@example.com>, whose bracket is at i. It starts no earlier than floor.
-func (j *Judge) mailbox(floor, i int) {
-	inside, _, _ := strings.Cut(clip(j.text[i+1:], longestName), ">")
-	inside = inside[:email(inside)]
-	local, _, found := strings.Cut(inside, "@")
-	if !found || byteAt(j.text, i+1+len(inside)) != '>' || lexicon.LookUp(local).Has(lexicon.Ordinary|lexicon.KeyWord) {
+// beforeSender matches what leaves no doubt that a display name follows: a header, or the time of a quoted message.
+var beforeSender = regexp.MustCompile(`(?:\b(?:From|To|Cc|CC|Bcc|Author|Sender)\*?:\*?|>[,;]|:\d\d(?: [AP]M)?,) ([\pL .'-]+|\pL+, \pL[\pL .]+)$`)
+
+// mailbox finds the name that ends before, which is at offset floor. The address after it starts with local.
+func (j *Judge) mailbox(floor int, before, local string) {
+	if local == "" {
 		return
 	}
-	floor = max(floor, i-longestName)
-	before := strings.TrimSuffix(j.text[floor:i], " ")
-	start, end := nameStart(before), len(before)
-	if inner, quoted := strings.CutSuffix(before, `"`); quoted {
-		start, end = strings.LastIndexByte(inner, '"')+1, len(strings.TrimSuffix(inner, `\`))
+	before = strings.TrimRight(before, " *")
+	start, end := displayName(before, local)
+	value := before[start:end]
+	if value == "" {
+		return
 	}
-	// One word is as often a service's name, unless the address has it too.
-	if n := len(before) - len(local); start == end && len(local) > 2 && strings.HasSuffix(before, " "+local) { // bob <bob@example.com>
-		start = n
+	c, spelt := candidate{Claim: lexicon.Claim{Kind: name}, value: value}, spells(local, value)
+	isRole := lexicon.LookUp(local).Has(lexicon.Ordinary | lexicon.KeyWord)
+	if isRole || !spelt && !strings.Contains(value, " ") && !chars.IsWide(firstRune(value)) { // one word is as often a service's name
+		return
 	}
-	value := before[min(start, end):end]
-	inAddress := value != "" && strings.Contains(strings.ToLower(local), strings.ToLower(value))
-	if inAddress || strings.Contains(value, " ") || chars.IsWide(firstRune(value)) {
-		at := surroundings{site: j.alone(j.label("sender")), owner: noRecord}
-		j.found(j.itemBefore(i), floor+start, floor+end, j.label("name"), j.weigh(candidate{Claim: lexicon.Claim{Kind: name}, value: value}, -1, at))
+	first, _, _ := strings.Cut(value, " ")
+	c.Firm = spelt && j.Model != nil && j.Model.IsWellKnown(first)
+	at := surroundings{site: j.alone(j.label("sender")), owner: noRecord}
+	j.found(j.itemBefore(floor+len(before)), floor+start, floor+end, j.label("name"), j.weigh(c, -1, at))
+}
+
+// spells reports whether an address's local part holds a word of a name.
+func spells(local, name string) bool {
+	local = strings.ToLower(local)
+	for word := range strings.FieldsFuncSeq(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) }) {
+		if len(word) > 2 && strings.Contains(local, word) {
+			return true
+		}
 	}
+	return false
+}
+
+// displayName returns where the name is that ends text, without its quotes.
+func displayName(text, local string) (start, end int) {
+	start, end = nameStart(text), len(text)
+	if quote := lastRune(text); quote == '"' || quote == '\'' || quote == '”' {
+		inner := strings.TrimSuffix(text, string(quote))
+		start, end = strings.LastIndex(inner, string(quote))+len(string(quote)), len(strings.TrimSuffix(inner, `\`))
+		if start < len(string(quote)) {
+			return 0, 0
+		}
+	} else if mark := strings.LastIndexAny(text, ":>"); mark >= 0 && !mayBeFullName(text[start:]) || strings.HasSuffix(text[:start], ", ") {
+		if sender := beforeSender.FindStringSubmatch(text[max(0, mark-len("*Author*")):]); sender != nil {
+			start = end - len(sender[1])
+		}
+	}
+	if start == end && len(local) > 2 && strings.HasSuffix(text, " "+local) { // bob <bob@example.com>
+		start = end - len(local)
+	}
+	return min(start, end), end
 }
 
 // nameStart returns the start of the Chinese word or the capitalised words that end text.
@@ -53,9 +94,10 @@ func nameStart(text string) int {
 		return start
 	}
 	for end := start; end > 0; end = start - 1 {
-		word := text[len(strings.TrimRightFunc(text[:end], isNamePart)):end]
-		traits, isSurname := lexicon.LookUp(word), start == len(text) // which may be Street or Driver
-		if !unicode.IsUpper(firstRune(word)) && !traits.Has(lexicon.Particle) || !isSurname && len(word) > 3 && traits.Has(lexicon.KeyWord|lexicon.Prose|lexicon.Ordinary) {
+		word := strings.TrimLeft(text[len(strings.TrimRightFunc(text[:end], isNamePart)):end], chars.Digits) // a time may run into it
+		traits, isSurname := lexicon.LookUp(word), start == len(text)                                        // which may be Street or Driver
+		isOther := len(word) > 3 && traits.Has(lexicon.KeyWord|lexicon.Prose|lexicon.Ordinary) || word == "AM" || word == "PM"
+		if !unicode.IsUpper(firstRune(word)) && !traits.Has(lexicon.Particle) || !isSurname && isOther {
 			break
 		}
 		start = end - len(word)

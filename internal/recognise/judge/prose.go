@@ -10,7 +10,7 @@ import (
 // Names, addresses and labels in sentences are costly to look for, and only people's words hold them.
 // So they are looked for in passages: the stretches of words between a text's keys, tags and cells.
 
-var passageEnds = chars.NewSet("=<>|\t\n")
+var passageEnds, quoteMarks = chars.NewSet("=<>|\t\n"), chars.NewSet("> ")
 
 // searchWords searches the passages of text[start:end].
 func (j *Judge) searchWords(start, end int) {
@@ -22,9 +22,6 @@ func (j *Judge) searchWords(start, end int) {
 		j.searchModel(start+from, start+to, Street)
 		if j.query.Labels {
 			j.sentences(start+from, start+to)
-		}
-		if j.query.Labels && byteAt(j.text, start+to) == '<' {
-			j.mailbox(start+from, start+to)
 		}
 		if j.shapes&ProseName != 0 && nameStarts.Find(text[:to], from) < to {
 			j.fragment = !isProse(text[from:to])
@@ -43,8 +40,9 @@ func nextPassage(text string, i int) (start, end int) {
 		start--
 	}
 	for byteAt(text, end) == '\n' {
-		next := passageEnds.Find(text, end+1)
-		if nextWords(text[:next], end+1) == next && next > end+len("\n\r") {
+		line := quoteMarks.Skip(text, end+1)
+		next := passageEnds.Find(text, line)
+		if nextWords(text[:next], end+1) == next && next > line+len("\r") {
 			break
 		}
 		end = next

@@ -43,7 +43,7 @@ func (j *Judge) searchStretch(start, end int) {
 	}
 	j.searchGap(start, end)
 	j.searched = max(j.searched, start)
-	if j.format != doc.YAML && j.format != doc.Tabular {
+	if j.format == doc.Text {
 		return
 	}
 	if j.format == doc.Tabular && len(j.tables) > 0 && len(j.tables[0].columns) == 1 {
@@ -56,7 +56,8 @@ func (j *Judge) searchStretch(start, end int) {
 		for len(taken) > 0 && taken[0].start < item.Start {
 			taken = taken[1:]
 		}
-		if item.Role != doc.Filler && item.Start >= j.proseEnd && item.Setting == doc.Data && item.Ending <= doc.Line &&
+		isData := item.Role != doc.Filler && (j.format != doc.Source || item.Role == doc.Cell) // of a program, only the rows of its INSERTs
+		if isData && item.Start >= j.proseEnd && item.Setting == doc.Data && item.Ending <= doc.Line &&
 			(len(taken) == 0 || taken[0].start != item.Start) {
 			j.proseEnd, j.amidProse = item.End, item.Ending == doc.Line
 			j.inChunks(item.Start, item.End, (*Judge).searchWords)
@@ -102,7 +103,8 @@ func (j *Judge) searchChunk(start, end int) {
 	j.searchModel(start, end, AnyName)
 	if j.format == doc.Text {
 		j.searchWords(start, end)
-	} else if j.format == doc.Source && j.query.Labels {
+	}
+	if j.query.Labels {
 		j.mailboxes(start, end)
 	}
 }

@@ -24,6 +24,9 @@ func (j *Judge) value(n int, at surroundings) {
 			at.site = at.as(inSentence)
 		}
 	}
+	if at.claim.Kind == address && j.isLocality(n) {
+		at.site = at.as(unclaimed)
+	}
 	if item.Ending == doc.Closed {
 		j.closed(n, at)
 	} else if !j.openEnded(n, item, at, at.label, true) && at.wanted {

@@ -1,11 +1,13 @@
 package judge
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 
 	"github.com/mcphook/mcphook/internal/doc"
 	"github.com/mcphook/mcphook/internal/recognise/lexicon"
+	"github.com/mcphook/mcphook/internal/recognise/names"
 	"github.com/mcphook/mcphook/internal/text/chars"
 )
 
@@ -136,6 +138,21 @@ func latinAddress(s string, ending doc.Ending) int {
 	}
 	return len(words)
 }
+
+// isLocality reports whether item n is a later line of an address that has only a town or a country.
+func (j *Judge) isLocality(n int) bool {
+	item := &j.items[n]
+	if item.Label != nil || item.Ending != doc.Line || n == 0 || j.items[n-1].Role != doc.Value {
+		return false
+	}
+	line := j.text[item.Start:item.End]
+	if hasDigit(line) || strings.Count(line, " ") > 3 || strings.ContainsFunc(line, chars.IsWide) || dwelling.MatchString(line) {
+		return false
+	}
+	return len(names.AppendAddresses(nil, "1 "+line)) == 0 && len(names.AppendAddresses(nil, line+" 1")) == 0 // with a number, it would be a street
+}
+
+var dwelling = regexp.MustCompile(`(?i)\b(?:house|cottage|building|farm|lodge|tower|hall|manor|mansions?|flat|villa|c/o)\b`)
 
 // secretLength returns the length of the password or token that starts s.
 func secretLength(s string, ending doc.Ending) int {

@@ -1,6 +1,7 @@
 package names
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -9,15 +10,25 @@ import (
 	"github.com/mcphook/mcphook/internal/text/chars"
 )
 
-// In any language, a letter names its reader after its greeting and its writer after its farewell.
+// In any language, a letter names its reader after its greeting, and its writer after its farewell or above a quotation of it.
 
 var (
-	greetings = wordSet(`Hi Hello Hey Dear Hallo Liebe Lieber Moin Servus Bonjour Bonsoir Salut Cher Chère Hola Estimado Estimada Querido
-		Querida Olá Oi Prezado Prezada Caro Cara Ciao Gentile Buongiorno Beste Hoi Geachte Halo Hai Hej Hei`)
-	// farewells holds the last word of each.
-	farewells = wordSet(`best regards thanks cheers sincerely wishes yours faithfully thx grüße grüßen grüsse grüssen gruß gruss lg vg mfg
-		cordialement amicalement salutations saludos saludo atentamente gracias atenciosamente abraços abraço obrigado obrigada
-		cumprimentos saluti grazie groet groeten salam hilsen hälsningar mvh`)
+	// greetings and farewells hold the last word of each, in small letters.
+	greetings = wordSet(`hi hello hey dear morning afternoon evening hallo liebe lieber moin servus morgen tag abend geehrte geehrter bonjour bonsoir
+		salut coucou cher chère hola estimado estimada querido querida días tardes noches olá oi prezado prezada caro cara dia tarde noite ciao
+		gentile egregio salve buongiorno buonasera beste hoi dag geachte goedemorgen goedemiddag halo hai yth hej hejsan hei moi kære kjære cześć
+		witaj witam dobry ahoj szia kedves bună merhaba sayın chào привет здравствуйте уважаемый уважаемая дорогой дорогая день привіт вітаю`)
+	farewells = wordSet(`best regards thanks cheers sincerely wishes yours faithfully thx br rgds warmly respectfully care soon advance again you love
+		grüße grüßen grüsse grüssen gruß gruss lg vg mfg danke dank cordialement cdlt amicalement salutations merci journée bientôt saludos saludo
+		atentamente gracias abrazo cordialmente atenciosamente att abraços abraço abs obrigado obrigada cumprimentos saluti grazie presto groet
+		groeten groetjes mvg bedankt salam hilsen hälsningar mvh vh tack takk terveisin kiitos pozdrawiam poważaniem pozdravem üdvözlettel
+		saygılarımla teşekkürler уважением спасибо повагою`)
+	// addressees may follow a greeting, and name nobody.
+	addressees = wordSet(`zusammen alle allen allemaal leute kollegen kolleginnen kunde kundin damen herren welt team tous toutes monde équipe client
+		cliente todos todas equipo equipe mundo amigo amigos pessoal tutti mondo klant collega semua kak allihopa kaikki wszystkim
+		всем коллеги друзья клиент мир команда служба администрация everyone folks devs gmbh ltd inc llc`)
+	// wrote stands beside the writer's name in the line above a quotation.
+	wrote = []string{" wrote", " a écrit", " escribió", " ha scritto", " escreveu", " napisał", " kirjoitti", " menulis", " schrieb ", " schreef ", " skrev "}
 )
 
 func wordSet(words string) map[string]bool {
@@ -28,52 +39,118 @@ func wordSet(words string) map[string]bool {
 	return set
 }
 
-// appendSaluted appends the names in "Hola Lucía," and on the line after "Best,".
+const longestSalutation = 48 // bytes
+
+// appendSaluted appends the names in "Hola Lucía,", "Thanks, Ann", "-Ann Lee" and "On 3 May, Ann wrote:", and on the line after "Best,".
 func appendSaluted(dst []Span, text string) []Span {
-	const longestLine = 40 // of a farewell or a signature
 	afterFarewell := false
 	for start := 0; start < len(text); {
 		line, _, _ := strings.Cut(text[start:], "\n")
-		words := strings.TrimLeft(line, "> \t-")
-		at, first := start+len(line)-len(words), words[:max(0, strings.IndexByte(words[:min(len(words), 12)], ' '))]
+		unquoted := strings.TrimLeft(line, "> \t")
+		words := strings.TrimLeft(unquoted, "-/~–— ")
+		at, mark := start+len(line)-len(words), unquoted[:len(unquoted)-len(words)]
 		start, words = start+len(line)+1, strings.TrimRight(words, " \r")
-		switch {
-		case words == "":
+		if words == "" {
 			continue
-		case afterFarewell && len(words) < longestLine && isNameAlone(words):
-			dst = append(dst, Span{Start: at, End: at + len(words)})
-		case greetings[first] && len(words) > len(first):
-			name := words[len(first)+1:]
-			if end := strings.IndexAny(name[:min(len(name), longestLine)], ",!"); end > 0 && isNameAlone(name[:end]) {
-				dst = append(dst, Span{Start: at + len(first) + 1, End: at + len(first) + 1 + end})
-			}
 		}
-		afterFarewell = len(words) < longestLine && isFarewell(strings.TrimRight(words, ",!."))
+		isShort, isSigned := len(words) < longestSalutation, mark != "" && mark != "- " && mark != "// " // which start an item and a comment
+		name := Span{End: len(strings.TrimSuffix(words, "."))}
+		if !isShort || !afterFarewell && !isSigned || !isNameAlone(words[:name.End], afterFarewell && mayBeSignature(words)) {
+			name = saluted(words)
+		}
+		if name.Start < name.End {
+			dst = append(dst, Span{Start: at + name.Start, End: at + name.End})
+		}
+		afterFarewell = isShort && isFarewell(strings.TrimRight(words, ",!."))
 	}
 	return dst
 }
 
-func isFarewell(line string) bool {
-	var buffer [24]byte
-	last := append(buffer[:0], line[max(strings.LastIndexByte(line, ' ')+1, len(line)-len(buffer)):]...)
-	if len(last) > 0 && chars.IsUpper(last[0]) {
-		last[0] |= 0x20
+// saluted returns the name after the greeting or the farewell that starts line, or else its writer.
+func saluted(line string) Span {
+	head := line[:min(len(line), longestSalutation)]
+	for i, words := 0, 0; words < 3; words++ {
+		n := strings.IndexByte(head[i:], ' ')
+		if n < 0 {
+			break
+		}
+		word := strings.TrimRight(head[i:i+n], ",!")
+		i += n + 1
+		greets := isIn(greetings, word) && (words == 0 || len(word) > len("dear") || word == "Tag" || word == "dia")
+		if !greets && (word == "you" && words != 1 || !isIn(farewells, word)) {
+			continue
+		}
+		end := i + strings.IndexAny(line[i:min(len(line), i+longestSalutation)]+",", ",!:")
+		if name := strings.TrimRight(line[i:end], ". "); isNameAlone(name, greets && (line[end:] == "," || line[end:] == "!" && isCyrillic(line))) {
+			return Span{Start: i, End: i + len(name)}
+		}
 	}
-	return farewells[string(last)] && strings.Count(line, " ") < 4
+	return writer(line)
 }
 
-// isNameAlone reports whether text is capitalised words, of which the first is a listed given name and the rest could be names.
-func isNameAlone(text string) bool {
+// writer returns the name in a line such as "On 3 May, Ann Lee wrote:" or "Am 3. Mai schrieb Ann Lee:".
+func writer(line string) Span {
+	line, introduces := strings.CutSuffix(line, ":")
+	for n := 0; introduces && n < len(wrote); n++ {
+		end := strings.LastIndex(line, wrote[n])
+		if end < 0 {
+			continue
+		}
+		start := strings.LastIndexAny(line[:end], chars.Digits+",") + 1
+		isDated := start > 0
+		if strings.HasSuffix(wrote[n], " ") {
+			start, end = end+len(wrote[n]), len(line)
+		}
+		name := strings.TrimPrefix(strings.TrimPrefix(strings.TrimLeft(line[start:end], " \u202f"), "AM "), "PM ")
+		if len(name) < longestSalutation && isNameAlone(name, isDated) {
+			return Span{Start: end - len(name), End: end}
+		}
+	}
+	return Span{}
+}
+
+// isIn reports whether word is in set, but for its first capital.
+func isIn(set map[string]bool, word string) bool {
+	var buffer [longestSalutation]byte
+	first, size := utf8.DecodeRuneInString(word)
+	return set[string(append(utf8.AppendRune(buffer[:0], unicode.ToLower(first)), word[size:]...))]
+}
+
+// mayBeSignature is false of one word in Latin letters, which is as often a company, and of a sentence.
+func mayBeSignature(line string) bool {
+	return (strings.Contains(line, " ") || isCyrillic(line)) && !strings.HasSuffix(line, ".")
+}
+
+func isSalutation(word string) bool {
+	return isIn(greetings, word) || isIn(farewells, word) || isIn(addressees, word) || isIn(addressees, strings.TrimSuffix(word, "s"))
+}
+
+func isFarewell(line string) bool {
+	return isIn(farewells, line[strings.LastIndexByte(line, ' ')+1:]) && strings.Count(line, " ") < 4
+}
+
+func isCyrillic(text string) bool { return text != "" && text[0]&^1 == 0xD0 }
+
+var cyrillicName = regexp.MustCompile(`^\p{Lu}\p{Ll}+(?:[ -]\p{Lu}\p{Ll}+){0,2}$`)
+
+// isNameAlone reports whether text is capitalised words that could all be names. The first must be a known
+// given name, unless a name is expected.
+func isNameAlone(text string, expected bool) bool {
+	if isCyrillic(text) {
+		word, _, _ := strings.Cut(text, " ")
+		return expected && cyrillicName.MatchString(text) && !isIn(addressees, word)
+	}
 	end := 0
 	for word := range latin.Words(embedded, text) {
 		first, size := utf8.DecodeRuneInString(text[word.Start:])
-		fits := word.Listed || end > 0 && (word.Accessory || word.Surname || !word.Ambiguous)
+		isUnknown := !word.Ambiguous && !isSalutation(text[word.Start:word.End])
+		fits := word.Listed || expected && (word.Given || isUnknown && !word.Accessory) || end > 0 && (word.Accessory || word.Surname || isUnknown)
 		if !fits || !unicode.IsUpper(first) || word.Start > end+len(". ") || end == 0 && chars.IsUpper(text[min(len(text)-1, word.Start+size)]) {
 			return false
 		}
 		end = word.End
 	}
-	return end == len(text)
+	return end > 0 && end == len(text)
 }
 
 const (

@@ -58,7 +58,7 @@ func judgeMarked(t *testing.T, rules *maskers.RuleSet, text string) {
 
 func TestEverydayOutputs(t *testing.T) {
 	count := 0
-	for _, section := range txtar.Parse(read(t, "testdata/everyday.txt")).Files {
+	for _, section := range txtar.Parse(append(read(t, "testdata/everyday.txt"), read(t, "testdata/texts.txt")...)).Files {
 		rules := maskers.Builtin()
 		if _, key, ok := strings.Cut(section.Name, "key="); ok {
 			rules = maskers.MustCompile(maskers.Rule{Key: key, With: maskers.Redact})
