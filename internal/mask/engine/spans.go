@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -41,15 +40,6 @@ func (w *walker) addSpan(start, end int, rule, source ruleID) *span {
 	added.start, added.end, added.rule, added.source = int32(start), int32(end), rule, source
 	added.label, added.record, added.confidence, added.partial = 0, 0, finding.Certain, false
 	return added
-}
-
-func sortSpans(spans []span) {
-	for i := 1; i < len(spans); i++ {
-		if spans[i].start < spans[i-1].start { // those of a table are mostly in order already
-			slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
-			return
-		}
-	}
 }
 
 // maskSpans turns the spans from position from on into edits of text, and removes them.
