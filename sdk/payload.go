@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/mcphook/mcphook/internal/agentrun"
+	"github.com/mcphook/mcphook/internal/json/arena"
 	"github.com/mcphook/mcphook/internal/mcp"
 	"github.com/mcphook/mcphook/internal/serve/admit"
 )
@@ -73,7 +74,7 @@ func (p *payload) open(ctx context.Context, env agentrun.Envelope, raw []byte, t
 	if env.Event.After {
 		m.Response = &Part{Header: env.Response.Header(), Status: env.Response.Status()}
 	}
-	request, err := env.Request.Body()
+	request, err := env.Request.Body(nil) // metrics keep the name of the tool
 	switch {
 	case tooLarge:
 		m.Request.Body = request
@@ -84,7 +85,7 @@ func (p *payload) open(ctx context.Context, env agentrun.Envelope, raw []byte, t
 		return mcp.ErrRequest
 	}
 	if env.Event.After {
-		if m.received, err = env.Response.Body(); err != nil {
+		if m.received, err = env.Response.Body(arena.Of(ctx)); err != nil {
 			return mcp.ErrResponse
 		}
 		m.Response.Body = m.received

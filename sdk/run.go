@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"runtime/debug"
 
+	"github.com/mcphook/mcphook/internal/json/arena"
 	"github.com/mcphook/mcphook/internal/json/jsonscan"
 	"github.com/mcphook/mcphook/internal/json/jsontree"
 	"github.com/mcphook/mcphook/internal/mcp"
@@ -54,10 +55,14 @@ func (r *run) decide(ctx context.Context) (Verdict, error) {
 	if len(bytes.TrimSpace(r.message.sent().Body)) == 0 {
 		return Verdict{Part: r.message.sent()}, nil
 	}
-	direction, before := r.toServer, r.fingerprint()
+	direction := r.toServer
 	if r.message.Response != nil {
 		direction = r.toClient
 	}
+	if arena.Of(ctx) != nil { // the hooks are this module's own
+		return direction(ctx)
+	}
+	before := r.fingerprint()
 	verdict, err := direction(ctx)
 	// An edit made in place would look like no edit, and the original would be delivered.
 	if err == nil && r.fingerprint() != before {

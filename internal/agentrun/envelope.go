@@ -12,6 +12,7 @@ import (
 
 	"github.com/segmentio/asm/base64"
 
+	"github.com/mcphook/mcphook/internal/json/arena"
 	"github.com/mcphook/mcphook/internal/json/jsonscan"
 	"github.com/mcphook/mcphook/internal/mcp"
 )
@@ -54,9 +55,10 @@ type Side struct {
 // Status returns the response's HTTP status, which the proxy may leave out.
 func (s Side) Status() int { return cmp.Or(s.status, http.StatusOK) }
 
-// Body returns a copy of the body with Base64 undone. With an error, it is as much as could be read.
-func (s Side) Body() ([]byte, error) {
-	out := make([]byte, base64.StdEncoding.DecodedLen(len(s.body)))
+// Body returns a copy of the body with Base64 undone, in memory from an arena that may be nil. With an error, it is as much as could be read.
+func (s Side) Body(memory *arena.Arena) ([]byte, error) {
+	size := base64.StdEncoding.DecodedLen(len(s.body))
+	out := memory.Lend(size)[:size]
 	n, err := base64.StdEncoding.Decode(out, s.body)
 	if err != nil && bytes.IndexByte(s.body, '\\') >= 0 {
 		quoted := `"` + string(s.body) + `"`

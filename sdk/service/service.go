@@ -19,6 +19,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/mcphook/mcphook/internal/audit"
+	"github.com/mcphook/mcphook/internal/json/arena"
 	"github.com/mcphook/mcphook/internal/serve/auth"
 	"github.com/mcphook/mcphook/internal/serve/loopback"
 	"github.com/mcphook/mcphook/internal/serve/memory"
@@ -63,6 +64,8 @@ type Service struct {
 	routes  http.Handler
 	audit   *audit.Log
 	metrics *metrics
+
+	hasUserCode bool // which may keep what it is given
 }
 
 // New returns a service that runs hooks in order, and then the rules.
@@ -71,10 +74,10 @@ func New(options Options, hooks ...sdk.Hook) (_ *Service, err error) {
 		options.Tokens = secrets.Split(os.Getenv("MCPHOOK_TOKEN"))
 	}
 	options.Log = cmp.Or(options.Log, slog.Default())
+	s := &Service{options: options, hasUserCode: len(hooks) > 0 || options.Observe != nil}
 	if options.Rules != nil {
 		hooks = append(slices.Clip(hooks), options.Rules.Hook())
 	}
-	s := &Service{options: options}
 	forHandler := fitLimits(options.Options, memory.Size(os.Getenv))
 	forHandler.AllowAnonymous, forHandler.Observe = true, s.Observe // ServeHTTP keeps strangers out if there is no token
 	s.core = forHandler.Core(hooks...)
@@ -136,7 +139,13 @@ func (s *Service) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (s *Service) newRoutes(hook http.Handler, tokens auth.Tokens) *echo.Echo {
 	e := echo.New()
 	e.POST("/hook", func(c echo.Context) error {
-		hook.ServeHTTP(c.Response(), c.Request())
+		request := c.Request()
+		if !s.hasUserCode {
+			memory, ctx := arena.Open(request.Context())
+			defer memory.Close()
+			request = request.WithContext(ctx)
+		}
+		hook.ServeHTTP(c.Response(), request)
 		if c.Response().Status == http.StatusUnauthorized {
 			s.metrics.unauthorized.Inc()
 		}

@@ -2,13 +2,16 @@ package service_test
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"io"
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
+	"strconv"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -237,5 +240,37 @@ func TestNoPayloadValueIsLoggedCountedOrQuoted(t *testing.T) {
 		if text == "" || strings.Contains(text, "MARKER") {
 			t.Errorf("the %s: %q", name, text)
 		}
+	}
+}
+
+func TestMemoryThatIsUsedAgainShowsNothingOfAnotherCall(t *testing.T) {
+	s := serve(t, service.Options{Rules: twoRules(t), AuditWriter: io.Discard})
+	var callers sync.WaitGroup
+	for _, letter := range "abcd" {
+		callers.Go(func() {
+			for n := range 40 {
+				note := strings.Repeat(string(letter), n*n*n%5000)
+				want := `{"note":"` + note + `","phone":"138****5678",`
+				if got := s.mask(`{"note":"` + note + `","phone":"13812345678"}`); !strings.Contains(got, want) || !json.Valid([]byte(got)) {
+					t.Errorf("got %s, want it to hold %s", got, want)
+				}
+			}
+		})
+	}
+	callers.Wait()
+}
+
+func TestAHookMayKeepWhatItIsGiven(t *testing.T) {
+	var kept [][]byte
+	keeps := sdk.Hook{PostCallTool: func(_ context.Context, e *sdk.PostCallTool) error {
+		kept = append(kept, e.Body())
+		return nil
+	}}
+	s := serve(t, service.Options{Rules: twoRules(t), AuditWriter: io.Discard}, keeps)
+	for n := range 10 {
+		s.mask(`{"n":` + strconv.Itoa(n) + `}`)
+	}
+	for n, body := range kept {
+		expect.Equal(t, resultOf(`{"n":`+strconv.Itoa(n)+`}`), string(body))
 	}
 }

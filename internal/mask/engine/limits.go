@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 
+	"github.com/mcphook/mcphook/internal/json/arena"
 	"github.com/mcphook/mcphook/internal/json/jsonscan"
 	"github.com/mcphook/mcphook/internal/text/cost"
 )
@@ -59,7 +60,8 @@ const (
 // limits bound the time and memory of one pass.
 type limits struct {
 	ctx                   context.Context
-	maxDepth, depth       int // depth counts down
+	arena                 *arena.Arena // for the output
+	maxDepth, depth       int          // depth counts down
 	untilCheck            int
 	quoting               int // bytes left to unescape and escape
 	maxHeld               int // in bytes
@@ -70,7 +72,7 @@ type limits struct {
 func newLimits(ctx context.Context, inputSize int) limits {
 	depth := jsonscan.MaxDepth(ctx)
 	return limits{
-		ctx: ctx, maxDepth: depth, depth: depth, untilCheck: workPerCheck,
+		ctx: ctx, arena: arena.Of(ctx), maxDepth: depth, depth: depth, untilCheck: workPerCheck,
 		quoting: maxQuotingPerByte*inputSize + 1<<20, maxHeld: maxHeldPerByte*inputSize + 1<<24,
 		maxFiltered: maxFilteredPerByte*inputSize + 1<<24, growth: maxGrowthPerByte*inputSize + 1<<24,
 	}

@@ -86,7 +86,7 @@ func (s *splicer) write(edits []edit, replacements []byte, last bool, l *limits)
 		return
 	}
 	l.grow(s.growth - before)
-	s.reserve(edits, last, l.growth)
+	s.reserve(edits, last, l)
 	out, copied := s.out, s.copied
 	for i := range edits {
 		if e := &edits[i]; !e.same {
@@ -101,7 +101,7 @@ func (s *splicer) write(edits []edit, replacements []byte, last bool, l *limits)
 }
 
 // reserve makes room for the whole result. Before the last batch it expects the rest to grow as the start did.
-func (s *splicer) reserve(edits []edit, last bool, mostGrowth int) {
+func (s *splicer) reserve(edits []edit, last bool, l *limits) {
 	if s.out == nil {
 		s.out = s.spare
 	}
@@ -112,9 +112,9 @@ func (s *splicer) reserve(edits []edit, last bool, mostGrowth int) {
 	if !last {
 		done := max(1, int(edits[len(edits)-1].end))
 		rest, rate := float64(len(s.src)-done), float64(max(0, s.growth))/float64(done)
-		size = min(max(size+int(rest*(rate+1.0/32)), cap(s.out)+cap(s.out)/4), size+mostGrowth)
+		size = min(max(size+int(rest*(rate+1.0/32)), cap(s.out)+cap(s.out)/4), size+l.growth)
 	}
-	s.out = append(make([]byte, 0, size), s.out...)
+	s.out = append(l.arena.Lend(size), s.out...)
 }
 
 func (s *splicer) finish(docs, masked [][]byte) {

@@ -116,7 +116,7 @@ func unpack(payload []byte) (sdk.Message, error) {
 }
 
 func plainBody(side agentrun.Side) ([]byte, error) {
-	body, err := side.Body()
+	body, err := side.Body(nil)
 	if err != nil || !agentrun.IsGzip(body) {
 		return body, err
 	}
