@@ -13,6 +13,7 @@ import (
 	"github.com/mcphook/mcphook/internal/recognise/detect"
 	"github.com/mcphook/mcphook/internal/recognise/lexicon"
 	"github.com/mcphook/mcphook/internal/recognise/names"
+	"github.com/mcphook/mcphook/internal/testkit/expect"
 	"github.com/mcphook/mcphook/internal/testkit/proptest"
 )
 
@@ -115,4 +116,14 @@ func TestPassingOverInertCellsChangesNothing(t *testing.T) {
 			t.Fatalf("%s\ngot  %+v\nwant %+v", text, found[0], found[1])
 		}
 	})
+}
+
+func TestAPassageEndsBeforeALineOfKeys(t *testing.T) {
+	for text, want := range map[string]string{
+		"msg=left at the door\n200 12ms trace=7f": "left at the door",
+		"msg=left at the door\nof the shed, n=7":  "left at the door\nof the shed, n",
+	} {
+		start, end := nextPassage(text, 0)
+		expect.Equal(t, want, text[start:end])
+	}
 }

@@ -42,7 +42,8 @@ func nextPassage(text string, i int) (start, end int) {
 	for byteAt(text, end) == '\n' {
 		line := quoteMarks.Skip(text, end+1)
 		next := passageEnds.Find(text, line)
-		if nextWords(text[:next], end+1) == next && next > line+len("\r") {
+		withMark := text[:min(next+1, len(text))] // an = makes the last word a key
+		if nextWords(withMark, end+1) >= next && next > line+len("\r") {
 			break
 		}
 		end = next
