@@ -145,10 +145,13 @@ func TestStampLeavesDocumentsAlone(t *testing.T) {
 		}
 		return response(`{"content":[{"type":"text","text":` + string(expect.Must(json.Marshal(text))) + `}]` + structured + `}`)
 	}
+	list, lines := strings.Repeat(`{"b":"\u5f20"},`, 2000)+"{}", strings.Repeat("\n"+`{"b":"\u5f20"}`, 2000)
 	stamping := after(func(e *sdk.PostCallTool) error { return e.Stamp("id", 1) })
 	for name, c := range map[string][2]string{
 		"a file":                {result(`{"debug": false}`, ""), result(`{"debug": false}`, "")},
 		"masked text":           {result(`{"a":"MARKER"}`, ""), result(`{"a":"***","id":1}`, "")},
+		"a long masked text":    {result(`{"a":"MARKER","c":[`+list+`]}`, ""), result(`{"a":"***","c":[`+list+`],"id":1}`, "")},
+		"long JSON Lines":       {result(`{"a":"MARKER"}`+lines, ""), result(`{"a":"***"}`+lines, "")},
 		"a file in a wrapper":   {result(`{"a":"MARKER"}`, `{"content":"x"}`), result(`{"a":"***"}`, `{"content":"x","id":1}`)},
 		"a copy":                {result(`{"a":1}`, `{"a":1}`), result(`{"a":1,"id":1}`, `{"a":1,"id":1}`)},
 		"a copy, spelt its way": {result("{\n \"b\": [1.50, {}],\n \"a\": \"\\u5f20\"\n}", `{"a":"张","b":[1.5,{}]}`), result("{\n \"b\": [1.50, {}],\n \"a\": \"\\u5f20\",\"id\":1\n}", `{"a":"张","b":[1.5,{}],"id":1}`)},

@@ -4,6 +4,7 @@ import (
 	"iter"
 
 	"github.com/mcphook/mcphook/internal/json/jsonscan"
+	"github.com/mcphook/mcphook/internal/text/chars"
 )
 
 // Batch is the items that start in Text[Start:End]. A long document comes in several, so that memory
@@ -15,10 +16,11 @@ type Batch struct {
 	Format     Format
 	Catalog    *Catalog
 
-	sampler   sampler
-	disguised bool        // some of the JSON's strings may need a view, though they have no escapes
-	view      *View       // of a text
-	json      *JSONReader // or else the reader of the JSON
+	sampler    sampler
+	disguised  bool        // some of the JSON's strings may need a view, though they have no escapes
+	unsearched bool        // and that is only because no one has looked yet
+	view       *View       // of a text
+	json       *JSONReader // or else the reader of the JSON
 }
 
 const batchSize = 1024
@@ -40,6 +42,11 @@ func (b *Batch) Value(item *Item) string {
 }
 
 func (b *Batch) undisguised(item *Item) string {
+	if b.unsearched {
+		var leads chars.Seeker
+		leads.Reset(b.Text[:b.End], "&%\xC2\xE2\xEF") // the other disguises need an escape
+		b.disguised, b.unsearched = leads.Find(b.Start) < b.End, false
+	}
 	text := b.Text[item.Start:item.End]
 	if item.Quoting == JSONEscaped {
 		text = jsonscan.View(jsonscan.AppendUnescaped(nil, text))

@@ -23,15 +23,21 @@ type JSONReader struct {
 
 // A container is an open object or array.
 type container struct {
-	child   Item // what its children have in common; Column counts them
-	start   int
-	guess   **Label // where the guess at the next member's name is kept
-	label   *Label  // the nearest one at or above it
-	closer  byte
-	hasRows bool
+	// What its children have in common.
+	path          uint64
+	record, depth int32
+	role          Role
+	inList        bool
+
+	children int32 // so far
+	start    int
+	guess    **Label // where the guess at the next member's name is kept
+	label    *Label  // the nearest one at or above it
+	closer   byte
+	hasRows  bool
 }
 
-func (in *container) isRow() bool { return in.child.Role == Cell }
+func (in *container) isRow() bool { return in.role == Cell }
 
 // Begin starts on the value at text[start]. JSON that is embedded in a text may hold Python's NaN, may
 // be cut off, and goes on for as long as further objects or lists follow it, as in JSON Lines.
@@ -56,9 +62,7 @@ func (r *JSONReader) Read() *Batch {
 		r.children()
 	}
 	b.End = max(r.at, b.Items[len(b.Items)-1].End)
-	var leads chars.Seeker
-	leads.Reset(b.Text[:b.End], "&%\xC2\xE2\xEF") // the other disguises need an escape
-	b.disguised = leads.Find(b.Start) < b.End
+	b.disguised, b.unsearched = true, true
 	return b
 }
 
@@ -74,26 +78,38 @@ func (r *JSONReader) isFull() bool {
 	if in.isRow() {
 		return n >= most
 	}
-	return in.child.Column >= wellInto || n >= most || n >= roomForTable && in.child.Column == 0
+	return in.children >= wellInto || n >= most || n >= roomForTable && in.children == 0
 }
 
-// add appends an item that is like the children of a container.
-func (r *JSONReader) add(in *container) *Item {
-	r.batch.Items = append(r.batch.Items, in.child)
-	return &r.batch.Items[len(r.batch.Items)-1]
+// add appends an item, which may hold what an earlier batch left in it.
+func (r *JSONReader) add() *Item {
+	n := len(r.batch.Items)
+	if n == cap(r.batch.Items) {
+		r.batch.Items = append(r.batch.Items, Item{})
+	}
+	r.batch.Items = r.batch.Items[:n+1]
+	return &r.batch.Items[n]
+}
+
+// adopt makes item the next child, which has yet to be given its text. It goes field by field, since copying
+// a whole item that has just been written stalls the processor.
+func (in *container) adopt(item *Item, at int) {
+	item.Label, item.Path, item.Record, item.Column, item.From = nil, in.path, in.record, in.children, int32(at)
+	item.Depth, item.Role, item.Quoting, item.InList = in.depth, in.role, Free, in.inList
 }
 
 func (r *JSONReader) mark(role Role, in *container, start, end int) {
-	item := r.add(in)
-	item.Role, item.Start, item.End, item.From = role, start, end, int32(start)
+	item := r.add()
+	in.adopt(item, start)
+	item.Role, item.Start, item.End = role, start, end
 }
 
 // children reads on from r.at, through the strings and numbers of the innermost container.
 func (r *JSONReader) children() {
 	src, at, in := r.batch.Text, r.at, &r.open[len(r.open)-1]
 	for range batchSize / 16 {
-		item := r.add(in)
-		item.From = int32(at)
+		item := r.add()
+		in.adopt(item, at)
 		if in.closer == '}' {
 			label := *in.guess
 			if label != nil && label.written.isAt(src, at) {
@@ -106,7 +122,7 @@ func (r *JSONReader) children() {
 		} else if in.isRow() {
 			item.Path = pathTo(item.Path, uint64(item.Column)+1)
 		}
-		in.child.Column++
+		in.children++
 		var end int
 		switch c := jsonscan.At(src, at); {
 		case c == '"':
@@ -195,13 +211,12 @@ func (r *JSONReader) enter(in *container, item *Item, at int) {
 	r.open = slices.Grow(r.open, 1)[:len(r.open)+1]
 	in, inner := &r.open[len(r.open)-2], &r.open[len(r.open)-1]
 	inner.start, inner.guess, inner.label, inner.closer, inner.hasRows = at, &label.first, label, closer, false
-	child := &inner.child // field by field, since a literal is built aside and copied, which stalls the processor
-	child.Role, child.Column, child.Path, child.Record = Value, 0, item.Path, item.Record
-	child.Depth, child.InList = item.Depth+1, item.InList || closer == ']'
+	inner.role, inner.children, inner.path, inner.record = Value, 0, item.Path, item.Record
+	inner.depth, inner.inList = item.Depth+1, item.InList || closer == ']'
 	if closer == '}' {
-		child.Record = r.batch.Catalog.newRecord()
+		inner.record = r.batch.Catalog.newRecord()
 	} else if in.closer == ']' && !in.isRow() {
-		child.Role, child.Record = Cell, r.batch.Catalog.newRecord()
+		inner.role, inner.record = Cell, r.batch.Catalog.newRecord()
 		r.markRow(in, *item)
 	}
 	if r.at = jsonscan.Space(src, at+1); jsonscan.At(src, r.at) == closer {

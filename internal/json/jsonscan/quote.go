@@ -89,7 +89,7 @@ func escapedRune(body string, i int) (r rune, width int) {
 type Offsets struct {
 	body      string
 	quoted    string // the text, if its quotes and line ends are all that is escaped, as in JSON Lines
-	hasLines  bool
+	lineEnd   int    // the first in quoted that has not been passed
 	raw, text int
 	escape    int // the next backslash is here or later
 }
@@ -102,9 +102,17 @@ func NewOffsets(body, text string) Offsets {
 	}
 	quotes := strings.Count(text, `"`)
 	if others := len(body) - len(text) - quotes; quotes > 0 && (others == 0 || others == strings.Count(text, "\n")) {
-		o.quoted, o.hasLines = text, others > 0
+		o.quoted, o.lineEnd = text, len(text)
+		if others > 0 {
+			o.lineEnd = endOfLine(text, 0)
+		}
 	}
 	return o
+}
+
+func endOfLine(text string, i int) int {
+	line, _, _ := strings.Cut(text[i:], "\n")
+	return i + len(line)
 }
 
 // Raw returns the offset in the escaped form of a text offset. Offsets must be asked for in ascending order.
@@ -112,8 +120,8 @@ func (o *Offsets) Raw(offset int) int {
 	if o.quoted != "" {
 		passed := o.quoted[o.text:offset]
 		o.raw, o.text = o.raw+len(passed)+strings.Count(passed, `"`), offset
-		if o.hasLines {
-			o.raw += strings.Count(passed, "\n")
+		for o.lineEnd < offset {
+			o.raw, o.lineEnd = o.raw+1, endOfLine(o.quoted, o.lineEnd+1)
 		}
 		return o.raw
 	}

@@ -12,9 +12,12 @@ import (
 
 // bodies draws the insides of strings, mostly valid, with every escape at every offset of a block.
 var bodies = rapid.Custom(func(t *rapid.T) string {
-	pieces := []string{`\"`, `\"`, `\":\"`, "a", "u", "order_id", "张", strings.Repeat("x", 15), `\n`, `\\`, `\u5f20`}
-	if rapid.IntRange(0, 3).Draw(t, "may be invalid") == 0 {
+	pieces := []string{`\"`, `\"`, `\":\"`, "a", "u", "order_id", "张", `\n`, strings.Repeat("x", 15), `\\`, `\u5f20`}
+	switch rapid.IntRange(0, 3).Draw(t, "sort") {
+	case 0:
 		pieces = append(pieces, `"`, `\`, "\n")
+	case 1: // as in JSON Lines
+		pieces = pieces[:len(pieces)-2]
 	}
 	return strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 60).Draw(t, "pieces"), "")
 })
@@ -29,6 +32,14 @@ func TestLongStringsAreReadAsEncodingJSONReadsThem(t *testing.T) {
 		}
 		if valid && Unquote(quoted) != text {
 			t.Fatalf("%s holds %q, not %q", quoted, text, Unquote(quoted))
+		}
+		if valid && !strings.Contains(body, `\u`) {
+			offsets := NewOffsets(body, text)
+			for i := 0; i <= len(text); i += rapid.IntRange(1, 30).Draw(t, "step") {
+				if got, want := offsets.Raw(i), len(AppendEscaped(nil, text[:i])); got != want {
+					t.Fatalf("offset %d of %s is at %d, not %d", i, quoted, want, got)
+				}
+			}
 		}
 		for _, part := range []string{`\u`, `\u5f20`, "au", "a", "", `id\"`} {
 			if Contains(body, part) != strings.Contains(body, part) {

@@ -40,8 +40,15 @@ func (f *findings) begin(outer *findings, holder int) {
 		f.judge = outer.judge.Inside(holder)
 	}
 	if f.add == nil {
-		f.add = func(found *finding.Finding) { f.all = append(f.all, *found) }
+		f.add = f.keep
 	}
+}
+
+// keep copies what there is to know of a whole value. It goes field by field, since copying all of what has just been written stalls the processor.
+func (f *findings) keep(found *finding.Finding) {
+	f.all = append(f.all, finding.Finding{})
+	kept := &f.all[len(f.all)-1]
+	kept.Item, kept.Label, kept.Kind, kept.Confidence, kept.Spared, kept.Reason = found.Item, found.Label, found.Kind, found.Confidence, found.Spared, found.Reason
 }
 
 // has reports whether the next finding is about item n.

@@ -28,9 +28,10 @@ func (w *walker) embedded(text string, start int, p *place) (s sequence) {
 	if !outer.contained {
 		w.at.root = d
 	}
+	var within place // in the loop, it would be allocated for each line
 	for first := w.edits.position(); s.values == 0 || !s.broken && !d.isRead(); first = w.edits.position() {
-		within, item := *p, w.next(d)
-		start = int(item.From)
+		item := w.next(d)
+		within, start = *p, int(item.From)
 		d.queried = query.Document{Source: text, Start: start}
 		o := w.value(item, &within)
 		if o.broken {

@@ -145,7 +145,7 @@ func (w *walker) findNumber(number string, p *place, s selection) selection {
 		}
 	}
 	if w.memory != nil && p.finds != nil && p.finds.repeated < s.rule {
-		w.recall(&searched{text: number, finds: p.finds, limit: s.rule}, nil)
+		w.recall(searched{text: number, finds: p.finds, limit: s.rule}, nil)
 	}
 	isHarmless := len(w.search.spans) == from && w.search.sightings == sightings
 	if isHarmless && s.rule == noRule && p.finds == w.set.finds {

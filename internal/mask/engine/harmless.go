@@ -100,7 +100,7 @@ func (w *walker) isUnknown(text string, finds *findList) bool {
 	}
 	from, sightings := len(w.search.spans), w.search.sightings
 	if everywhere := w.set.finds; w.memory != nil && everywhere != nil && everywhere.repeated != noRule {
-		w.recall(&searched{text: text, finds: everywhere, limit: noRule}, nil)
+		w.recall(searched{text: text, finds: everywhere, limit: noRule}, nil)
 	}
 	if len(w.search.spans) > from || w.search.sightings != sightings {
 		w.search.spans = w.search.spans[:from]

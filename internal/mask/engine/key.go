@@ -15,6 +15,7 @@ type key struct {
 	from, to *state  // the last transition on this name
 	idleFrom *state  // from, if no rule starts to apply on that transition; or else nil
 	cleanIn  uint64  // the last pass in which the finders that look everywhere found nothing in the name
+	isBlank  bool    // recognition finds nothing in it, in any pass
 	id       labelID // in the call at hand, if labels has it there
 	reported
 }

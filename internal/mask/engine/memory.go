@@ -78,7 +78,7 @@ type recalling struct {
 }
 
 // recall adds the spans of the remembered values in a text.
-func (w *walker) recall(in *searched, masked []stretch) {
+func (w *walker) recall(in searched, masked []stretch) {
 	r := &w.recalling
 	r.text, r.base, r.limit, r.rule = in.text, in.base, in.limit, in.finds.repeated
 	w.memory.Recall(in.text, masked, r.masked.Neighbours, r.found)

@@ -17,17 +17,13 @@ func (w *walker) memberName(start int, k *key, f *frame, p *place) {
 	if w.set.keeps(p.rule) {
 		limit = p.rule
 	}
-	search := func(name string) {
-		from := len(w.search.spans)
-		w.find(searched{text: name, finds: p.finds, limit: limit})
-		if isCodeName(name) {
-			w.search.spans = w.search.spans[:from+len(slices.DeleteFunc(w.search.spans[from:], func(s span) bool { return s.isCopy() }))]
-		}
-	}
+	in, isUsual := searched{text: k.name, finds: p.finds, limit: limit}, p.finds == w.set.finds && limit == noRule
 	first, from := w.edits.position(), len(w.search.spans)
-	search(k.name)
+	if blank := w.findInName(in, isUsual && k.isBlank); isUsual {
+		k.isBlank = blank
+	}
 	if len(w.search.spans) == from {
-		if p.finds == w.set.finds && limit == noRule {
+		if isUsual {
 			k.cleanIn = w.pass
 		}
 		return
@@ -37,7 +33,10 @@ func (w *walker) memberName(start int, k *key, f *frame, p *place) {
 	end, _ := jsonscan.String(w.at.doc.src, start)
 	body := w.at.doc.src[start+1 : end-1]
 	w.enterSpelling(body, k.name)
-	w.maskFound(k.name, from, search)
+	w.maskFound(k.name, from, func(joined string) {
+		in.text = joined
+		w.findInName(in, false)
+	})
 	w.leaveSpelling()
 	if slices.ContainsFunc(w.edits.since(first), edit.changes) {
 		w.keepDistinct(k.name, first, f)
@@ -45,6 +44,20 @@ func (w *walker) memberName(start int, k *key, f *frame, p *place) {
 	q := newQuoted(first, start+1, body, k.name)
 	w.edits.requote(&q)
 	w.edits.release()
+}
+
+// findInName is find for a member's name. It reports whether recognition had nothing to say, which is known if wasBlank.
+func (w *walker) findInName(in searched, wasBlank bool) (isBlank bool) {
+	from, sightings := len(w.search.spans), w.search.sightings
+	if !wasBlank {
+		w.read(in, false)
+	}
+	isBlank = w.search.sightings == sightings
+	w.findByRules(in, from)
+	if isCodeName(in.text) {
+		w.search.spans = w.search.spans[:from+len(slices.DeleteFunc(w.search.spans[from:], func(s span) bool { return s.isCopy() }))]
+	}
+	return isBlank
 }
 
 // isCodeName is true of names such as order_id and createdAt. They belong to a schema, even when a masked value happens to equal one.

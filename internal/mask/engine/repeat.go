@@ -97,13 +97,10 @@ func (w *walker) followClues(text string, s *selection) {
 	}
 }
 
-// addParts adds the parts and clues to the values. Working them out costs more than all else that is done for a name,
-// so where little text is left in the clear, a value that shares nothing with it is passed over.
-func (r *repeats) addParts() {
+// complete adds the parts and clues to the values, and may take out what cannot be in the noted texts. Working out a name's parts
+// costs more than all else that is done for it, and a list of records leaves little in the clear but codes and statuses.
+func (r *repeats) complete() {
 	const little = 64 << 10
-	if len(r.names)+len(r.clued) == 0 {
-		return
-	}
 	var seen trigrams
 	isLittle := len(r.long) == 0 && len(r.short) <= little
 	if isLittle {
@@ -119,34 +116,9 @@ func (r *repeats) addParts() {
 			}
 		}
 	}
-}
-
-// trigrams is a Bloom filter on runs of three bytes, in either case.
-type trigrams [1 << 9]uint64
-
-func (t *trigrams) bit(run uint32) (word *uint64, mask uint64) {
-	hash := (run<<8 | 0x20202000) * 0x9E3779B1
-	return &t[hash>>23], 1 << (hash >> 17 % 64)
-}
-
-func (t *trigrams) add(text string) {
-	var run uint32
-	for _, c := range []byte(text) {
-		run = run<<8 | uint32(c)
-		word, mask := t.bit(run)
-		*word |= mask
+	if isLittle {
+		r.values.Keep(seen.hasEnds)
 	}
-}
-
-func (t *trigrams) hasAny(text string) bool {
-	var run uint32
-	for i, c := range []byte(text) {
-		run = run<<8 | uint32(c)
-		if word, mask := t.bit(run); *word&mask != 0 && i >= 2 {
-			return true
-		}
-	}
-	return false
 }
 
 // note keeps a text of the first pass for anyCopy.
@@ -164,10 +136,10 @@ func (r *repeats) note(t clearText) {
 // anyCopy reports whether the noted texts hold a masked value.
 func (w *walker) anyCopy() (found bool) {
 	r := &w.repeats
-	if len(r.short) == 0 && len(r.long) == 0 {
+	if len(r.short)+len(r.long) == 0 || r.values.Len()+len(r.names)+len(r.clued) == 0 {
 		return false
 	}
-	if r.addParts(); r.values.Len() == 0 {
+	if r.complete(); r.values.Len() == 0 {
 		return false
 	}
 	check(r.values.Index(w.limits.ctx))
@@ -205,7 +177,7 @@ func (w *walker) findRepeated(in searched, rules []ruleID, from int) {
 		t.masked = w.maskedAnyway(w.search.spans[from:])
 	}
 	if w.memory != nil {
-		w.recall(&in, t.masked)
+		w.recall(in, t.masked)
 	}
 	if !w.repeats.matching {
 		w.repeats.note(t)

@@ -49,7 +49,7 @@ func isFullName(s string) bool {
 
 // each appends the mask of each item of s, with the separators between them, or the mask of s if it is no list.
 func (l *list) each(dst []byte, s string, mask func([]byte, string) []byte) []byte {
-	if l.hints.Find(s, 0) == len(s) {
+	if !l.hints.Any(s) {
 		return mask(dst, s)
 	}
 	return l.split(dst, s, l.separators, mask)

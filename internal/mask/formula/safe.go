@@ -24,7 +24,15 @@ var (
 )
 
 // SafePhone is Phone if that hides four digits, and otherwise shows only the last four or nothing.
-func SafePhone(dst []byte, s string) []byte { return numbers.each(dst, s, safePhone) }
+func SafePhone(dst []byte, s string) []byte {
+	switch { // the first two are the usual cases of the last, and quicker
+	case len(s) >= 3+leastHidden+4 && chars.Decimal.All(s):
+		return append(append(append(dst, s[:3]...), gap...), s[len(s)-4:]...)
+	case digitsOrStars(s) < 2*shortestNumber:
+		return safePhone(dst, s)
+	}
+	return numbers.each(dst, s, safePhone)
+}
 
 func safePhone(dst []byte, s string) []byte {
 	s = chars.Trim(s)

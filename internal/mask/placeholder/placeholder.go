@@ -3,7 +3,6 @@
 package placeholder
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -26,7 +25,14 @@ var (
 )
 
 // KindOf returns the kind of that name, or Value.
-func KindOf(name string) Kind { return Kind(max(0, slices.Index(Kinds, name))) }
+func KindOf(name string) Kind {
+	for k, kind := range Kinds {
+		if len(kind) == len(name) && kind[0] == name[0] && kind == name { // the first two tests save most calls of the third
+			return Kind(k)
+		}
+	}
+	return 0
+}
 
 func (k Kind) String() string { return Kinds[k] }
 

@@ -47,7 +47,9 @@ func (j *Judge) judgeItems() {
 	}
 	for n := range j.items {
 		item := &j.items[n]
-		j.groups = j.groups[:min(len(j.groups), int(item.Depth)+1)]
+		if open := int(item.Depth) + 1; open < len(j.groups) {
+			j.groups = j.groups[:open]
+		}
 		g := &j.groups[len(j.groups)-1]
 		switch item.Role {
 		case doc.Value, doc.Group:

@@ -56,7 +56,7 @@ func isNumberedStreet(value string) bool {
 // isPlainName is true of two or three Chinese characters that are no word. Under a firm label in data, no veto spares them.
 func isPlainName(value string) bool {
 	isShort := len(value) == 2*lexicon.HanSize || len(value) == 3*lexicon.HanSize
-	return isShort && hanLength(value) == len(value) && lexicon.LookUp(value) == 0
+	return isShort && chars.HanLength(value) == len(value) && lexicon.LookUp(value) == 0
 }
 
 // atSight returns the verdict on a closed value, if that depends on nothing but its site and a look at its bytes.
@@ -106,24 +106,16 @@ func (j *Judge) isInertCell(item *doc.Item) bool {
 
 // isNumberedChinese is true of 文三路 90 号: Chinese first, and then only that, spaces and two or more digits.
 func isNumberedChinese(value string) bool {
-	i, digits := hanLength(value), 0
+	i, digits := chars.HanLength(value), 0
 	for i > 0 && i < len(value) {
 		if chars.IsDigit(value[i]) {
 			digits++
 		} else if value[i] != ' ' {
 			return false
 		}
-		i += 1 + hanLength(value[i+1:])
+		i += 1 + chars.HanLength(value[i+1:])
 	}
 	return digits >= 2
-}
-
-// hanLength returns the length of the everyday Chinese characters that start s.
-func hanLength(s string) (n int) {
-	for n+lexicon.HanSize <= len(s) && s[n]-0xE4 <= 0xE9-0xE4 {
-		n += lexicon.HanSize
-	}
-	return n
 }
 
 // quickExtent is extent, with a shortcut for the plain values of a log.
@@ -144,7 +136,7 @@ func plainLength(kind lexicon.Kind, s string) (n int) {
 	case mail:
 		n = emailBytes.Skip(s, 0)
 	case name:
-		n = hanLength(clip(s, 4*lexicon.HanSize))
+		n = chars.HanLength(clip(s, 4*lexicon.HanSize))
 	}
 	if n == 0 || n > longestName || s[n-1] == '.' || byteAt(s, n) != ' ' {
 		return 0

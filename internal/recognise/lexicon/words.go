@@ -11,6 +11,7 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf8"
+	"unsafe"
 
 	"github.com/mcphook/mcphook/internal/text/chars"
 )
@@ -125,7 +126,9 @@ type dictionary struct {
 	endings filter
 }
 
-type filter [1 << 16 / 64]uint64
+const filterBits = 18
+
+type filter [1 << filterBits / 64]uint64
 
 func (f *filter) add(slot uint32) { f[slot/64] |= 1 << (slot % 64) }
 
@@ -210,12 +213,13 @@ func fold(word []byte, text string) []byte {
 
 func entrySlot(word []byte) uint32 {
 	n := len(word)
-	return (uint32(word[n/3])<<24 | uint32(word[n/2])<<16 | uint32(word[n-1])<<8 | uint32(n)) * 0x9E3779B1 >> 16
+	ends := uint32(word[0])<<24 | uint32(word[n/3])<<16 | uint32(word[n/2])<<8 | uint32(word[n-1])
+	return (ends*0x85EBCA6B + uint32(word[max(0, n-2)])<<8 + uint32(n)) * 0x9E3779B1 >> (32 - filterBits)
 }
 
 func endingSlot(text string) uint32 {
 	n := len(text)
-	return (uint32(text[n-3])<<16 | uint32(text[n-2])<<8 | uint32(text[n-1]) | 0x202020) * 0x9E3779B1 >> 16
+	return (uint32(text[n-3])<<16 | uint32(text[n-2])<<8 | uint32(text[n-1]) | 0x202020) * 0x9E3779B1 >> (32 - filterBits)
 }
 
 // NextLabelEnd returns the first offset after i at which a word of text ends as some label does, or len(text).
@@ -237,6 +241,9 @@ func NextLabelEnd(text string, i int) int {
 func LookUp(text string) Traits {
 	if len(text) > longestEntry {
 		return 0
+	}
+	if chars.HanLength(text) == len(text) { // which needs no folding
+		return load().lookUp(unsafe.Slice(unsafe.StringData(text), len(text)))
 	}
 	var buf [longestEntry]byte
 	return load().lookUp(fold(buf[:0], text))

@@ -71,6 +71,19 @@ func (s *Set) Add(text string, id int32) {
 	}
 }
 
+// Keep takes out the strings that are not wanted. It comes before Index.
+func (s *Set) Keep(wanted func(text string) bool) {
+	kept := 0
+	for i := range s.count {
+		l := *s.at(i)
+		if *s.at(i) = (literal{}); wanted(l.text()) {
+			*s.at(kept) = l
+			kept++
+		}
+	}
+	s.count = kept
+}
+
 // Reset lets go of the strings, and keeps the memory.
 func (s *Set) Reset() {
 	for i := 0; i < s.count; i += blockSize {

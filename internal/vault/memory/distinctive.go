@@ -47,21 +47,27 @@ var sorts = func() (of [256]uint8) {
 	return of
 }()
 
-func makeupOf(value string) makeup {
-	var n [8]int
-	for _, c := range []byte(value) {
-		n[sorts[c]%8]++
+func (m *makeup) count(value string) {
+	for rest := value; rest != ""; {
+		part := rest[:min(len(rest), 255)]
+		var counts uint64 // a byte for each sort, since counters in memory would wait for each other
+		for _, c := range []byte(part) {
+			counts += 1 << (sorts[c] * 8 % 64)
+		}
+		n := func(sort int) int { return int(uint8(counts >> (sort * 8))) }
+		m.lower, m.innerUpper, m.digits, m.wide = m.lower+n(isLower), m.innerUpper+n(isUpper), m.digits+n(isDigit), m.wide+n(isWide)
+		m.spaces, m.symbols, m.all, rest = m.spaces+n(isSpace), m.symbols+n(isSymbol), m.all+len(part)-n(isContinued), rest[len(part):]
 	}
 	if value != "" && chars.IsUpper(value[0]) {
-		n[isUpper]--
+		m.innerUpper--
 	}
-	return makeup{n[isLower], n[isUpper], n[isDigit], n[isWide], n[isSpace], n[isSymbol], len(value) - n[isContinued]}
 }
 
 // isDistinctive reports whether a value is unlikely to turn up as anything else. A word, a date and a short
 // number are not: a password "minio" must not mask that word everywhere.
 func isDistinctive(kind placeholder.Kind, value string) bool {
-	m := makeupOf(value)
+	var m makeup
+	m.count(value)
 	letters := m.all - m.digits - m.spaces - m.symbols
 	switch {
 	case kind == placeholder.Birthdate, value == "":

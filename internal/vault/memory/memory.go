@@ -47,6 +47,8 @@ type Memory struct {
 	// lengths has a bit for the length of each value with an anchor in that slot. Bit 0 stands for those in long.
 	lengths *[1 << 16]uint64
 	long    map[uint16][]uint16
+	// used has a bit for each slot with any length. Unlike lengths, it stays in the processor's cache.
+	used [1 << 10]uint64
 }
 
 // New returns an empty memory.
@@ -113,7 +115,7 @@ func (m *Memory) age() {
 		}
 	}
 	m.young, m.old = kept, m.young
-	m.lengths, m.long = new([1 << 16]uint64), map[uint16][]uint16{}
+	m.lengths, m.long, m.used = new([1 << 16]uint64), map[uint16][]uint16{}, [len(m.used)]uint64{}
 	for _, generation := range [...]*table{&m.young, &m.old} {
 		for mark := range generation.all() {
 			m.index(mark.trait)
@@ -122,8 +124,10 @@ func (m *Memory) age() {
 }
 
 func (m *Memory) index(t trait) {
-	switch {
-	case t.length == 0:
+	if t.length == 0 {
+		return
+	}
+	switch m.used[t.slot/64] |= 1 << (t.slot % 64); {
 	case t.length < 64:
 		m.lengths[t.slot] |= 1 << t.length
 	case !slices.Contains(m.long[t.slot], t.length):

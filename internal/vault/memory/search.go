@@ -64,10 +64,11 @@ func (m *Memory) nextAnchor(scope uint64, text string, at, stop int) int {
 	if at >= stop {
 		return stop
 	}
-	lengths, multiplier := m.lengths, m.multiplier
+	used, multiplier := &m.used, m.multiplier
 	anchor := uint32(text[at])<<8 | uint32(text[at+1])<<16 | uint32(text[at+2])<<24
 	for i, last := range []byte(text[at+anchorSize-1 : stop+anchorSize-1]) {
-		if anchor = anchor>>8 | uint32(last)<<24; lengths[slotOf(anchor, scope, multiplier)] != 0 {
+		anchor = anchor>>8 | uint32(last)<<24
+		if slot := slotOf(anchor, scope, multiplier); used[slot/64]>>(slot%64)&1 != 0 {
 			return at + i
 		}
 	}
