@@ -14,12 +14,12 @@ import (
 // links may stand between such a label and its value. A bare space is one too, but says less.
 var links = [...]string{" is: ", " is ", " was ", " on ", " - ", " es ", " est ", " ist ", " é ", " è ", "是：", "是:", "为：", "为:", "是", "为", "叫", "于", "】"}
 
-// linkSeconds has the second byte of each link, which rules out most places at once.
-var linkSeconds = func() (set chars.Set) {
+// linkSeconds and linkThirds have the second and third byte of each link, which rule out most places at once.
+var linkSeconds, linkThirds = func() (second, third chars.Set) {
 	for _, link := range links {
-		set[link[1]] = true
+		second[link[1]], third[link[2]] = true, true
 	}
-	return set
+	return second, third
 }()
 
 // sentences finds the values in "my name is Jane Roe", "CVV 314", 收货人张三 and 密码是Ab12cd34, within text[start:end].
@@ -32,8 +32,9 @@ func (j *Judge) sentences(start, end int) {
 		if strings.HasSuffix(text[:i], " password") {
 			j.statedBefore(start, start+i)
 		}
-		rest, linked := afterLink(clip(text[i:], longestValue))
-		at := start + i + len(clip(text[i:], longestValue)) - len(rest)
+		after := clip(text[i:], longestValue)
+		rest, linked := afterLink(after)
+		at := start + i + len(after) - len(rest)
 		// Most sentences are ruled out by what follows, which is cheaper to judge than the label.
 		if (at > start+i || text[i-1] >= 0x80) && mayStartValue(rest, linked) {
 			rest, _, _ = strings.Cut(clip(j.text[at:], longestValue), "\n")
@@ -57,7 +58,8 @@ func (j *Judge) statedBefore(floor, end int) {
 
 // afterLink returns s without the link or the space that starts it.
 func afterLink(s string) (rest string, linked bool) {
-	for i := 0; i < len(links) && linkSeconds[byteAt(s, 1)]; i++ {
+	mayBeLinked := len(s) > 2 && linkSeconds[s[1]] && linkThirds[s[2]]
+	for i := 0; mayBeLinked && i < len(links); i++ {
 		if link := links[i]; len(s) > len(link) && s[1] == link[1] && strings.HasPrefix(s, link) {
 			return strings.TrimPrefix(s[len(link):], " "), true
 		}
@@ -68,7 +70,7 @@ func afterLink(s string) (rest string, linked bool) {
 func mayStartValue(rest string, linked bool) bool {
 	first := firstRune(rest)
 	switch {
-	case rest == "", chars.OneOf(first, ":：="):
+	case rest == "", first == ':', first == '：', first == '=':
 		return false
 	case chars.IsWide(first):
 		return linked || lexicon.StartsName(rest) || chars.IsUpper(byteAt(rest, lexicon.HanSize)) // the last is a number plate
@@ -85,13 +87,14 @@ func labelEnding(text string) string {
 
 // stated judges the value that starts rest, at offset at, by the words before it.
 func (j *Judge) stated(words string, at int, rest string, linked bool) {
-	claim := lexicon.Scope{}.Claim(lexicon.Parse(words))
+	term := lexicon.Parse(words)
+	claim := lexicon.Scope{}.Claim(term)
 	wide := chars.IsWide(firstRune(rest))
 	switch claim.Kind {
 	case lexicon.None, phone, mail: // the detectors know these by the same words
 		return
 	case name: // in English, a role is followed by anything
-		if !wide && (!linked || lexicon.Parse(words).Kind() != name) {
+		if !wide && (!linked || term.Kind() != name) {
 			return
 		}
 	case address:
@@ -135,8 +138,8 @@ func nameInSentence(s string) int {
 	words, surname := s[:run(clip(s, 7*han), chars.IsWide)], lexicon.Surname(s)
 	for end := surname + han; end <= min(len(words), surname+2*han); end += han {
 		rest := words[end:]
-		if rest == "" || chars.OneOf(firstRune(rest), afterName) || len(rest) > han && lexicon.LookUp(clip(rest, 2*han)).Has(lexicon.KeyWord) {
-			if chars.OneOf(lastRune(words[:end]), "省市州县区") {
+		if rest == "" || strings.ContainsRune(afterName, firstRune(rest)) || len(rest) > han && lexicon.LookUp(clip(rest, 2*han)).Has(lexicon.KeyWord) {
+			if strings.ContainsRune("省市州县区", lastRune(words[:end])) {
 				return 0
 			}
 			return len(clip(words, end))

@@ -239,11 +239,14 @@ func isSpeltAsProduct(value string) bool {
 
 // isShouted reports whether the value is in capitals, as a word beside it is, so that its own say nothing.
 func isShouted(s *sighting) bool {
+	if !chars.IsUpper(s.value[0]) {
+		return false
+	}
 	isShout := func(word string) bool {
 		return len(word) > 1 && !strings.ContainsFunc(word, func(r rune) bool { return !chars.IsUpper(r) })
 	}
 	before, after := strings.TrimRight(lastLine(s.before), " -|"), strings.TrimLeft(clip(s.after, longestName), " -|")
-	return !strings.ContainsFunc(s.value, unicode.IsLower) && chars.IsUpper(s.value[0]) &&
+	return !strings.ContainsFunc(s.value, unicode.IsLower) &&
 		(isShout(before[chars.Letters.SkipBack(before, len(before)):]) || isShout(after[:chars.Letters.Skip(after, 0)]))
 }
 

@@ -124,6 +124,8 @@ type dictionary struct {
 	entries filter
 	// A bit for the last three bytes of each entry that can announce a value. It rules out most words without a look-up.
 	endings filter
+	// A bit for the first character of each Chinese surname.
+	surnames filter
 }
 
 const filterBits = 18
@@ -152,6 +154,9 @@ func (d *dictionary) add(entry string, traits Traits) {
 	word := fold(make([]byte, 0, longestEntry), entry)
 	d.traits[string(word)] |= traits
 	d.entries.add(entrySlot(word))
+	if traits.Has(surname) && len(word) >= HanSize {
+		d.surnames.add(endingSlot(string(word[:HanSize])))
+	}
 	if traits.Has(kinds|person|form) && len(word) >= 3 {
 		d.endings.add(endingSlot(string(word)))
 		d.endings.add(endingSlot(entry))
@@ -227,7 +232,7 @@ func NextLabelEnd(text string, i int) int {
 	endings := &load().endings
 	for i = max(i+1, 3); i < len(text); i++ {
 		last, next := text[i-1], text[i]
-		if last < utf8.RuneSelf && (!chars.IsLetter(last) || chars.IsAlnum(next)) || !utf8.RuneStart(next) {
+		if !utf8.RuneStart(next) || last < utf8.RuneSelf && (!chars.Letters[last] || chars.Alnum[next]) {
 			continue
 		}
 		if endings.has(endingSlot(text[i-3 : i])) {
@@ -246,7 +251,18 @@ func LookUp(text string) Traits {
 		return load().lookUp(unsafe.Slice(unsafe.StringData(text), len(text)))
 	}
 	var buf [longestEntry]byte
+	if isChinese(text) {
+		return load().lookUp(buf[:copy(buf[:], text)])
+	}
 	return load().lookUp(fold(buf[:0], text))
+}
+
+// isChinese reports whether text has only characters from U+4000 to U+9FFF, which need no folding.
+func isChinese(text string) bool {
+	for len(text) >= HanSize && 0xE4 <= text[0] && text[0] <= 0xE9 {
+		text = text[HanSize:]
+	}
+	return text == ""
 }
 
 func (d *dictionary) lookUp(word []byte) Traits {
@@ -261,6 +277,9 @@ const HanSize = len("字")
 
 // Surname returns the length in bytes of the Chinese surname that starts text, or 0.
 func Surname(text string) int {
+	if len(text) < HanSize || isChinese(text[:HanSize]) && !load().surnames.has(endingSlot(text[:HanSize])) {
+		return 0
+	}
 	for _, n := range [...]int{2 * HanSize, HanSize} {
 		if len(text) >= n && LookUp(text[:n]).Has(surname) {
 			return n
@@ -271,5 +290,6 @@ func Surname(text string) int {
 
 // StartsName reports whether Chinese text that nothing sets apart is likely to start with a name.
 func StartsName(text string) bool {
-	return len(text) >= 2*HanSize && LookUp(text[:Surname(text)]).Has(plainSurname) && !LookUp(text[:2*HanSize]).Has(Ordinary|KeyWord)
+	n := Surname(text)
+	return n > 0 && len(text) >= 2*HanSize && LookUp(text[:n]).Has(plainSurname) && !LookUp(text[:2*HanSize]).Has(Ordinary|KeyWord)
 }

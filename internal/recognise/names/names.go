@@ -67,7 +67,7 @@ func isGuess(text string, name Span) bool {
 	if unicode.Is(unicode.Cyrillic, first) {
 		return false
 	} else if chars.IsHan(first) {
-		isJapanese := strings.ContainsFunc(before, isKana) || strings.ContainsFunc(after, isKana)
+		isJapanese := hasKana(before) || hasKana(after)
 		return isJapanese && !hasPrefix(strings.TrimPrefix(after, " "), "様", "さん", "さま", "氏", "殿", "くん", "ちゃん")
 	}
 	if latin.IsAmidEnglish(embedded, text, name) || latin.IsListed(embedded, text[name.Start:name.End]) {
@@ -80,6 +80,11 @@ func isGuess(text string, name Span) bool {
 var honorifics = strings.Fields("Herr Herrn Frau Monsieur Madame M Mme Señor Señora Sr Sra Senhor Senhora Signor Signora Sig Dott Dhr Mevr heer mevrouw Bapak Pak Ibu Dr")
 
 func isKana(r rune) bool { return r >= 'ぁ' && r <= 'ヺ' }
+
+// hasKana first looks for the bytes that kana start with, which is much quicker than decoding.
+func hasKana(text string) bool {
+	return (strings.Contains(text, "\xE3\x81") || strings.Contains(text, "\xE3\x82") || strings.Contains(text, "\xE3\x83")) && strings.ContainsFunc(text, isKana)
+}
 
 func hasPrefix(text string, prefixes ...string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })

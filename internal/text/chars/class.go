@@ -39,7 +39,10 @@ func IsHan(r rune) bool {
 // No space need part such a letter from the next word.
 func IsWide(r rune) bool { return r >= 0x2E80 && isWideLetter(r) }
 
-func isWideLetter(r rune) bool { return IsHan(r) || unicode.IsLetter(r) }
+func isWideLetter(r rune) bool { return IsHan(r) || !isCommonWideMark(r) && unicode.IsLetter(r) }
+
+// isCommonWideMark spares Chinese text a search of Unicode's tables at each comma and full stop.
+func isCommonWideMark(r rune) bool { return r == '，' || r == '。' || r == '、' || r == '：' }
 
 // IsLetterOrDigit reports whether r is a letter or digit of any script.
 func IsLetterOrDigit(r rune) bool {
@@ -49,7 +52,9 @@ func IsLetterOrDigit(r rune) bool {
 	return isLetterOrDigit(r)
 }
 
-func isLetterOrDigit(r rune) bool { return IsHan(r) || unicode.IsLetter(r) || unicode.IsDigit(r) }
+func isLetterOrDigit(r rune) bool {
+	return IsHan(r) || !isCommonWideMark(r) && (unicode.IsLetter(r) || unicode.IsDigit(r))
+}
 
 // IsBlank reports whether r is a space within a line: plain, tab, no-break or ideographic.
 func IsBlank(r rune) bool { return r == ' ' || r == '\t' || r == '\u00a0' || r == '\u3000' }

@@ -55,8 +55,13 @@ func Append(dst []model.Span, text string, lattice *model.Lattice) []model.Span 
 }
 
 func nextCharacter(text string, i int) int {
-	for i < len(text) && (text[i] < 0xE4 || characterAt(text, i) == 0) {
-		i++
+	for ; i < len(text); i++ {
+		if text[i] < 0xE4 {
+			continue
+		}
+		if _, described := firstCharacter(text[i:]); described {
+			break
+		}
 	}
 	return i
 }
@@ -79,7 +84,16 @@ func (r *readings) offer(length int, f form, cost int32) {
 // proposeAt proposes the candidates that start at character i.
 func (r *run) proposeAt(lattice *model.Lattice, i int) {
 	var found readings
-	longest := max(r.readNative(&found, i), r.readListed(&found, i), r.readForeign(&found, i), r.readDotted(&found, i))
+	longest := r.readNative(&found, i)
+	if r.words[i][2] != 0 {
+		longest = max(longest, r.readListed(&found, i))
+	}
+	if r.characters[i].Foreign != model.Never {
+		longest = max(longest, r.readForeign(&found, i))
+	}
+	if r.dotBefore || r.dotAfter {
+		longest = max(longest, r.readDotted(&found, i))
+	}
 	for length := 1; length <= longest; length++ {
 		name, end := found[length], i+length
 		// The saving up to the candidate's end is never less than the saving over the whole run.

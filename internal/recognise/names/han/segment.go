@@ -42,16 +42,14 @@ func (e Entry) isWord() bool { return e.tag() > Person }
 // characterSize is the length in UTF-8 of every character that the model describes.
 const characterSize = 3
 
-// characterAt returns the character at i, if the model describes it, or else 0.
-func characterAt(text string, i int) rune {
-	if i < 0 || i+characterSize > len(text) || text[i]&0xF0 != 0xE0 || utf8.RuneStart(text[i+1]) || utf8.RuneStart(text[i+2]) {
-		return 0
+// firstCharacter returns the character that starts text, and whether the model describes it.
+func firstCharacter(text string) (_ rune, described bool) {
+	if len(text) < characterSize {
+		return 0, false
 	}
-	r := rune(text[i]&0x0F)<<12 | rune(text[i+1]&0x3F)<<6 | rune(text[i+2]&0x3F)
-	if uint32(r-model.FirstCharacter) >= model.Characters {
-		return 0
-	}
-	return r
+	bytes := rune(text[0]) | rune(text[1])<<8 | rune(text[2])<<16
+	r := bytes&0x0F<<12 | bytes>>2&0xFC0 | bytes>>16&0x3F
+	return r, bytes&0xC0C0F0 == 0x8080E0 && uint32(r-model.FirstCharacter) < model.Characters
 }
 
 // A run is a row of characters, with the cheapest ways to split it into words.
@@ -72,9 +70,9 @@ type run struct {
 // read takes as many characters from start as the run can hold, and splits them from the front.
 func (r *run) read(m model.Model, start int) {
 	n := 0
-	for ; n < model.MaxUnits; n++ {
-		c := characterAt(r.text, start+n*characterSize)
-		if c == 0 {
+	for rest := r.text[start:]; n < model.MaxUnits; n, rest = n+1, rest[characterSize:] {
+		c, described := firstCharacter(rest)
+		if !described {
 			break
 		}
 		m.Describe(c, &r.characters[n])
@@ -84,23 +82,27 @@ func (r *run) read(m model.Model, start int) {
 	before, _ := utf8.DecodeLastRuneInString(r.text[:start])
 	after, _ := utf8.DecodeRuneInString(r.text[r.offset(n):])
 	r.dotBefore, r.dotAfter = IsDot(before), IsDot(after)
-	for i := range n {
-		c := &r.characters[i]
-		clear(r.words[i][:])
-		r.words[i][1] = NewEntry(c.Word, c.Tag, true)
-		r.reach(i, 1)
+	characters := r.characters[:n]
+	for i := range characters {
+		c, words := &characters[i], &r.words[i]
+		*words = [MaxWord + 1]Entry{1: NewEntry(c.Word, c.Tag, true)}
+		r.reach(i, 1, words[1])
 		hash := model.Hash(0).Add(rune(c.Simplified))
-		for length := 2; length <= min(MaxWord, n-i) && r.words[i][length-1].prefix(); length++ {
-			hash = hash.Add(rune(r.characters[i+length-1].Simplified))
-			if r.words[i][length] = Entry(m.Lookup(model.HanWords, hash)); r.words[i][length].isWord() {
-				r.reach(i, length)
+		for length := 2; length <= MaxWord && i+length <= n; length++ {
+			hash = hash.Add(rune(characters[i+length-1].Simplified))
+			word := Entry(m.Lookup(model.HanWords, hash))
+			if words[length] = word; word.isWord() {
+				r.reach(i, length, word)
+			}
+			if !word.prefix() {
+				break
 			}
 		}
 	}
 }
 
-func (r *run) reach(i, length int) {
-	if cost := r.before[i] + r.words[i][length].cost(); cost < r.before[i+length] {
+func (r *run) reach(i, length int, word Entry) {
+	if cost := r.before[i] + word.cost(); cost < r.before[i+length] {
 		r.before[i+length], r.last[i+length] = cost, uint8(length)
 	}
 }

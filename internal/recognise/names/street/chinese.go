@@ -98,12 +98,18 @@ func (r reader) leastName(text string, i int, n numbering) int {
 
 // spelled returns the address whose building ends at end, and has its number in characters: 八号楼.
 func (r reader) spelled(end int) (model.Span, bool) {
-	for _, building := range [...]string{"号楼", "栋", "幢"} {
-		if before, is := strings.CutSuffix(string(r[max(0, end-len(building)-maxNumber):end]), building); is {
-			if size := len(before) - len(strings.TrimRight(before, numerals)); size > 0 {
-				return r.chinese(end - len(building) - size)
-			}
-		}
+	text, building := string(r[:end]), 0
+	switch {
+	case strings.HasSuffix(text, "号楼"):
+		building = len("号楼")
+	case strings.HasSuffix(text, "栋"), strings.HasSuffix(text, "幢"):
+		building = len("栋")
+	default:
+		return model.Span{}, false
+	}
+	before := text[max(0, end-building-maxNumber) : end-building]
+	if size := len(before) - len(strings.TrimRight(before, numerals)); size > 0 {
+		return r.chinese(end - building - size)
 	}
 	return model.Span{}, false
 }

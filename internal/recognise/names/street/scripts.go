@@ -39,7 +39,7 @@ func AppendByPattern(dst []model.Span, text string) []model.Span {
 	for _, p := range patterns {
 		for _, anchor := range p.anchors {
 			for at := 0; ; {
-				i := strings.Index(text[at:], anchor)
+				i := index(text[at:], anchor)
 				if i < 0 {
 					break
 				}
@@ -55,4 +55,18 @@ func AppendByPattern(dst []model.Span, text string) []model.Span {
 		}
 	}
 	return dst
+}
+
+// index is strings.Index for a word whose first byte, if it occurs at all, may start a sixth of the text's characters.
+func index(text, word string) int {
+	for at := strings.IndexByte(text, word[0]); at >= 0; at++ {
+		skip := strings.Index(text[at+1:], word[1:])
+		if skip < 0 {
+			break
+		}
+		if at += skip; text[at] == word[0] {
+			return at
+		}
+	}
+	return -1
 }

@@ -1,0 +1,17 @@
+package street
+
+import (
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+func TestIndexIsThatOfPackageStrings(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		text, word := rapid.StringMatching(`[ab県看圌]{0,12}`).Draw(t, "text"), rapid.StringMatching(`[ab県]{2}|県`).Draw(t, "word")
+		if got, want := index(text, word), strings.Index(text, word); got != want {
+			t.Fatalf("got %d, want %d", got, want)
+		}
+	})
+}
