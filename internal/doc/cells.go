@@ -1,6 +1,7 @@
 package doc
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -94,9 +95,16 @@ func (r *Reader) quotedCell(i int, delimiter string) (c cell, next int, ok bool)
 	}
 }
 
-// plainCell returns text[start:end] without padding, Markdown's emphasis, single quotes, or the quote that opens a cut-off cell.
+var webLink = regexp.MustCompile(`^\[([^\[\]]+)\]\(https?://[^()=@ ]+\)$`)
+
+// plainCell returns text[start:end] without padding, Markdown's emphasis or link, single quotes, or the quote that opens a cut-off cell.
 func (r *Reader) plainCell(start, end int) (int, int) {
 	start, end = r.trim(start, end)
+	if r.at(start) == '[' {
+		if link := webLink.FindStringSubmatch(r.text[start:end]); link != nil {
+			return r.trim(start+1, start+1+len(link[1]))
+		}
+	}
 	if s := r.text[start:end]; len(s) > 1 && (s[0] == '*' || chars.IsQuote(s[0])) {
 		for _, mark := range [...]string{"**", "`", "'"} {
 			if n := len(mark); len(s) > 2*n && strings.HasPrefix(s, mark) && strings.HasSuffix(s, mark) && s[n] != '*' {

@@ -18,10 +18,10 @@ import (
 
 // A turn is the start of a line that may name a speaker.
 type turn struct {
-	start, end int // of the speaker; equal if there is none
-	said       string
+	start, end int    // of the speaker; equal if there is none
+	said       string // what follows the speaker
 	stamped    bool
-	isLog      bool
+	isData     bool // the line is a log's or a CSV file's
 }
 
 var (
@@ -44,43 +44,59 @@ const longestSpeaker = 64 // bytes
 type chatKind uint8
 
 const (
-	noChat chatKind = iota
-	stampedChat
-	dialogue // any, as in a play or subtitles
+	noChat      chatKind = iota
+	stampedChat          // those with a time and a message
+	headedChat           // those with a time, as the message may be below
+	dialogue             // any, as in a play or subtitles
 )
 
 // chatKindOf tells a chat by the first lines of text: two turns with a time, or else talk in which speakers recur.
 func (r *Reader) chatKindOf(text string) chatKind {
+	const longestPreface = 48
 	var buffer [12]string
 	speakers, afterCue := buffer[:0], false
-	var stamped, cued, turns, talk, logged int
+	var n tally
 	r.sample(text, func(line string, indent int) bool {
 		line = strings.TrimPrefix(strings.TrimPrefix(line, "- "), "* ")
 		t := turnOf(line)
+		n.lines++
 		switch name := line[t.start:t.end]; {
-		case t.isLog:
-			logged++
+		case t.isData:
+			n.data++
+		case t.stamped && strings.Contains(line, " - +"): // WhatsApp gives a stranger's number
+			n.stamped++
 		case name == "", chars.IsLower(name[0]) && (t.start == 0 || line[t.start-1] != '<'): // kernel: or a key
+		case t.stamped && t.said == "":
+			n.headed++
 		case t.stamped:
-			stamped++
+			n.stamped++
 		case afterCue:
-			cued++
+			n.cued++
 		case indent == 0:
-			turns++
+			n.turns++
 			if isTalk(t.said) {
-				talk++
+				n.talk++
 			}
 			if len(speakers) < cap(speakers) && !slices.Contains(speakers, name) {
 				speakers = append(speakers, name)
 			}
 		}
 		afterCue = t.stamped && strings.Contains(line, " --> ") // of subtitles
-		return logged < 3 && stamped+cued < 8
+		return n.data < 3 && n.stamped+n.cued+n.headed/4 < 8 && n.lines < longestPreface+4*n.turns
 	})
-	switch recur := len(speakers) > 1 && len(speakers) < min(turns, cap(speakers)); {
-	case stamped > max(1, 2*logged):
+	return n.kind(len(speakers) > 1 && len(speakers) < min(n.turns, cap(speakers)))
+}
+
+// A tally counts the lines of a text, by what they start with. Its turns have no time.
+type tally struct{ lines, data, stamped, headed, cued, turns, talk int }
+
+func (n tally) kind(speakersRecur bool) chatKind {
+	switch least := max(1, 2*n.data); {
+	case n.stamped > least:
 		return stampedChat
-	case cued > 0, recur && 2*talk > turns:
+	case n.stamped+n.headed > least:
+		return headedChat
+	case n.cued > 0, speakersRecur && 2*n.talk > n.turns:
 		return dialogue
 	}
 	return noChat
@@ -95,7 +111,7 @@ func isTalk(said string) bool {
 // speaker adds the speaker of the line whose content is at i, if it has one. All are one column.
 // It returns where to read on: a stamp holds no values.
 func (r *Reader) speaker(i int) int {
-	if t := turnOf(r.text[i:r.lineEnd]); t.start < t.end && (t.stamped || r.chat == dialogue) {
+	if t := turnOf(r.text[i:r.lineEnd]); t.start < t.end && (t.stamped && (t.said != "" || r.chat == headedChat) || r.chat == dialogue) {
 		label := r.label("speaker")
 		r.add(Item{Label: label, Start: i + t.start, End: i + t.end})
 		r.batch.Items[len(r.batch.Items)-1].Path = pathTo(0, label.hash)
@@ -112,22 +128,35 @@ func turnOf(line string) (t turn) {
 		t.start, t.end = nameIn(head, len("<v "), max(len("<v "), strings.IndexByte(head, '>')))
 		return turn{start: t.start, end: t.end, stamped: true}
 	}
+	if first, _, _ := strings.Cut(head, " "); strings.Contains(strings.TrimSuffix(first, ","), ",") && !strings.Contains(first, ":") {
+		return turn{isData: true}
+	}
 	from, to := stampIn(head)
 	t.stamped = to > 0
 	if from > 0 {
 		stamp := strings.TrimRight(head[from:to], " ")
 		if to == len(line) || strings.ContainsAny(stamp, ")]") || strings.HasSuffix(stamp, ":") {
 			t.start, t.end = nameIn(head, 0, from)
+			t.said = line[from:]
 		}
 	} else if end := endOfSpeaker(head, to); end > 0 {
-		if t.said = line[end:]; t.stamped || len(t.said) > len(": ") || strings.Count(line[:end], " ") < 2 {
+		if t.said = line[end:]; t.stamped || head[0] == '<' || isCast(head[:end], t.said) {
 			t.start, t.end = nameIn(head, to, end)
 		}
 	}
 	if t.stamped && hasLevel(head[:cmp.Or(t.end, min(len(head), to+len("CRITICAL")))]) {
-		return turn{isLog: true}
+		return turn{isData: true}
 	}
 	return t
+}
+
+// isCast reports whether, with no time beside it, a label may be a speaker's: up to three capitalised words and a role, and no link after it.
+func isCast(label, said string) bool {
+	name, _, _ := strings.Cut(strings.Trim(label, "* "), " (")
+	if name == "" || strings.Count(name, " ") > 2 || strings.Contains(name, " [") || strings.Contains(said[:min(len(said), len(":** <https://"))], "://") {
+		return false
+	}
+	return !endsInSmallWord(name)
 }
 
 // hasLevel reports whether the start of a line says how grave it is, in a word or, as Android does, a letter.
@@ -138,6 +167,21 @@ func hasLevel(head string) bool {
 		}
 	}
 	return false
+}
+
+func endsInSmallWord(text string) bool {
+	first, _ := utf8.DecodeRuneInString(text[strings.LastIndexByte(text, ' ')+1:])
+	return unicode.IsLower(first)
+}
+
+// isDecoration is true of emphasis, brackets, spaces and emoji.
+func isDecoration(r rune) bool {
+	return chars.OneOf(r, " *_~@+<[=\ufe0f") || r >= utf8.RuneSelf && !unicode.In(r, unicode.Letter, unicode.Mark)
+}
+
+// isProgram reports whether text, from the last letter of a name on, makes it a program's: sshd[412] or Users#show.
+func isProgram(text string) bool {
+	return text[0] != ' ' && text[1] == '[' || text[1] == '#' && chars.IsLetter(text[2])
 }
 
 func isNoLetter(r rune) bool { return !unicode.IsLetter(r) }
@@ -224,7 +268,7 @@ func endOfSpeaker(line string, i int) int {
 
 // nameIn returns the name in line[start:end], without its decoration or the account or role after it. It is empty if that is no name.
 func nameIn(line string, start, end int) (int, int) {
-	name := strings.TrimLeft(line[start:end], " *_~@+<[【=\u202f\u00a0")
+	name := strings.TrimLeftFunc(line[start:end], isDecoration)
 	if sender, found := strings.CutPrefix(strings.TrimPrefix(name, "Message f"), "rom "); found || strings.HasPrefix(name, "From ") {
 		name = strings.TrimLeft(strings.TrimPrefix(sender, "From "), " ")
 		end -= len(name)
@@ -233,14 +277,12 @@ func nameIn(line string, start, end int) (int, int) {
 	}
 	start = end - len(name)
 	cut := nameEnds.Find(name, 0)
-	if first, _ := utf8.DecodeRuneInString(name); !unicode.IsLetter(first) || strings.HasPrefix(name[cut:], "[") && name[cut-1] != ' ' {
-		return 0, 0 // the last is a process and its ID
+	if first, _ := utf8.DecodeRuneInString(name); !unicode.IsLetter(first) || cut+1 < len(name) && isProgram(name[cut-1:]) {
+		return 0, 0
 	}
-	name = strings.TrimRightFunc(name[:cut], func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.In(r, unicode.Mn, unicode.Mc) || r == '\ufe0f'
-	})
+	name = strings.TrimRightFunc(name[:cut], func(r rune) bool { return isDecoration(r) || r < utf8.RuneSelf && !chars.IsLetter(r) })
 	words := strings.Count(name, " ") + 1
-	isSentence := words > 2 && chars.IsLower(name[strings.LastIndexByte(name, ' ')+1]) || strings.Count(name, ",") > strings.Count(name, ", ")
+	isSentence := words > 2 && endsInSmallWord(name) || strings.Count(name, ",") > strings.Count(name, ", ")
 	if len(name) > longestSpeaker || words > 5 || isSentence || notInName.Find(name, 0) < len(name) {
 		return 0, 0
 	}

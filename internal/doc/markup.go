@@ -76,7 +76,7 @@ func (r *Reader) tag(i int) int {
 		return i + 1
 	}
 	kind, closing := htmlTags[name], r.text[i+1] == '/'
-	label := cmp.Or(r.plistKey(i), name[strings.LastIndexByte(name, ':')+1:])
+	label := cmp.Or(r.plistKey(i), ofxLabel(name), name[strings.LastIndexByte(name, ':')+1:])
 	if kind >= table {
 		r.tableTag(kind, closing, i)
 	}
@@ -98,7 +98,7 @@ func (r *Reader) tag(i int) int {
 	if !closing && (kind != element || r.text[end-2] == '/' || text.Start < text.End && !r.closes(next, name)) {
 		r.frames = r.frames[:depth]
 		if kind == element && r.isUnclosedField(i, name, end) {
-			text.Role, text.Label, next = Value, r.label(name), end
+			text.Role, text.Label, next = Value, r.label(label), end
 			text.Start, text.End = r.trim(end, min(text.End, r.lineEnd))
 		}
 	} else if !closing {
@@ -111,6 +111,14 @@ func (r *Reader) tag(i int) int {
 		r.add(text)
 	}
 	return end
+}
+
+// ofxLabel spells out the tag in which OFX has a bank account. Elsewhere an account's ID is often a row's.
+func ofxLabel(name string) string {
+	if name == "ACCTID" {
+		return "bank account number"
+	}
+	return ""
 }
 
 // closes reports whether the tag at i ends the element of this name.

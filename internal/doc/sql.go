@@ -70,6 +70,9 @@ const identifierQuotes = "\"`[] \t\r\n"
 func (r *Reader) startRows(end, i int) {
 	const longestList = 1 << 13
 	end = whiteSpace.SkipBack(r.text, end)
+	if before, same := strings.CutSuffix(r.text[:end], r.script.target); same && r.script.target != "" && chars.OneOf(rune(lastByte(before)), identifierQuotes+".") && len(r.frames) == r.rowDepth {
+		return
+	}
 	from, open := max(0, end-longestList), end
 	if r.at(end-1) == ')' {
 		open = from + strings.LastIndexAny(r.text[from:end-1], "()")
@@ -79,9 +82,6 @@ func (r *Reader) startRows(end, i int) {
 		open = end
 	}
 	name, start := r.tableName(open)
-	if target := r.text[start:end]; target != "" && target == r.script.target && len(r.frames) == r.rowDepth {
-		return
-	}
 	r.mark(Table, name, i)
 	r.script.target = r.text[start:end]
 	columns := r.columnNames(open+1, end)

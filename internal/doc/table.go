@@ -2,8 +2,6 @@ package doc
 
 import (
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/mcphook/mcphook/internal/text/chars"
 )
@@ -79,7 +77,7 @@ var layoutMarks = chars.NewSet("|\t,;=:\"{ \xE2\xEF")
 // layoutOf returns the layout that line would have as a table's first. The delimiter is empty if it would have none.
 func layoutOf(line string) (t tableLayout) {
 	line = strings.TrimSpace(line)
-	if line == "" || line[0] == '<' || isSQL(line) {
+	if line == "" || line[0] == '<' || line[0] == ':' || isSQL(line) {
 		return t
 	}
 	if line[0] == '|' {
@@ -125,8 +123,8 @@ func isChineseSentence(line string) bool {
 // layoutWith returns the layout of a line that has count of a delimiter, or none if it reads as a sentence or code.
 func layoutWith(line, delimiter string, count int) (t tableLayout) {
 	t.delimiter = delimiter
-	t.loose = (t.delimiter == "," || t.delimiter == ";") && strings.Contains(line, t.delimiter+" ") || t.delimiter == "，"
-	if count == 0 || (t.loose || t.delimiter == aligned) && isSentence(line, count+1) || count == 1 && strings.HasSuffix(line, t.delimiter) || isCode(line) {
+	t.loose = (t.delimiter == "," || t.delimiter == ";") && 3*strings.Count(line, t.delimiter+" ") >= max(1, count) || t.delimiter == "，"
+	if count == 0 || t.loose && strings.Contains(line, "](") || (t.loose || t.delimiter == aligned) && isSentence(line, count+1) || count == 1 && strings.HasSuffix(line, t.delimiter) || isCode(line) {
 		return tableLayout{}
 	}
 	return t
@@ -179,9 +177,7 @@ func (r *Reader) isList(i int) bool {
 
 // isSpoken reports whether a line ends as one of a letter does, unlike Lee Jr. or Acme Inc.
 func isSpoken(line string) bool {
-	space := strings.LastIndexByte(line, ' ')
-	first, _ := utf8.DecodeRuneInString(line[space+1:])
-	return space > 0 && (chars.OneOf(rune(lastByte(line)), ",!?") || lastByte(line) == '.' && unicode.IsLower(first))
+	return strings.Contains(line, " ") && (chars.OneOf(rune(lastByte(line)), ",!?") || lastByte(line) == '.' && endsInSmallWord(line))
 }
 
 // hasRows reports whether one of the two rows after the line that ends at end fits the layout.
@@ -242,7 +238,7 @@ func (r *Reader) rows(t tableLayout, i int) int {
 // isRagged reports whether text[i:end], whose cells are in hand, is a row though they are too few or too many.
 func (r *Reader) isRagged(t tableLayout, i, end int) bool {
 	line := r.text[i:end]
-	return t.delimiter != "，" && (len(r.cells) > 1 && !isSentence(line, len(r.cells)) || end == r.limit && !strings.Contains(line, " "))
+	return t.delimiter != "，" && (t.mayLack(len(r.cells)) || len(r.cells) > 1 && !isSentence(line, len(r.cells)) || end == r.limit && !strings.Contains(line, " "))
 }
 
 // outgrows reports whether the cells in hand are words, and far more than any row above has filled, as

@@ -42,18 +42,19 @@ func (j *Judge) mailbox(floor int, before, local string) {
 	before = strings.TrimRight(before, " *")
 	start, end := displayName(before, local)
 	value := before[start:end]
+	value, _, relayed := strings.Cut(value, " via ") // and so the address is a site's
 	if value == "" {
 		return
 	}
-	c, spelt := candidate{Claim: lexicon.Claim{Kind: name}, value: value}, spells(local, value)
-	isRole := lexicon.LookUp(local).Has(lexicon.Ordinary | lexicon.KeyWord)
+	c, spelt := candidate{Claim: lexicon.Claim{Kind: name}, value: value}, relayed || spells(local, value)
+	isRole := !relayed && lexicon.LookUp(local).Has(lexicon.Ordinary|lexicon.KeyWord)
 	if isRole || !spelt && !strings.Contains(value, " ") && !chars.IsWide(firstRune(value)) { // one word is as often a service's name
 		return
 	}
 	first, _, _ := strings.Cut(value, " ")
 	c.Firm = spelt && j.Model != nil && j.Model.IsWellKnown(first)
 	at := surroundings{site: j.alone(j.label("sender")), owner: noRecord}
-	j.found(j.itemBefore(floor+len(before)), floor+start, floor+end, j.label("name"), j.weigh(c, -1, at))
+	j.found(j.itemBefore(floor+len(before)), floor+start, floor+start+len(value), j.label("name"), j.weigh(c, -1, at))
 }
 
 // spells reports whether an address's local part holds a word of a name.

@@ -27,6 +27,8 @@ var (
 	addressees = wordSet(`zusammen alle allen allemaal leute kollegen kolleginnen kunde kundin damen herren welt team tous toutes monde équipe client
 		cliente todos todas equipo equipe mundo amigo amigos pessoal tutti mondo klant collega semua kak allihopa kaikki wszystkim
 		всем коллеги друзья клиент мир команда служба администрация everyone folks devs gmbh ltd inc llc`)
+	// signs start a signature, unlike the dash and space of a list. An underscore stands for a space.
+	signs = wordSet(`- -- --_ / ~ ~_ – –_ — —_`)
 	// wrote stands beside the writer's name in the line above a quotation.
 	wrote = []string{" wrote", " a écrit", " escribió", " ha scritto", " escreveu", " napisał", " kirjoitti", " menulis", " schrieb ", " schreef ", " skrev "}
 )
@@ -53,7 +55,7 @@ func appendSaluted(dst []Span, text string) []Span {
 		if words == "" {
 			continue
 		}
-		isShort, isSigned := len(words) < longestSalutation, mark != "" && mark != "- " && mark != "// " // which start an item and a comment
+		isShort, isSigned := len(words) < longestSalutation, signs[strings.Replace(mark, " ", "_", 1)]
 		name := Span{End: len(strings.TrimSuffix(words, "."))}
 		if !isShort || !afterFarewell && !isSigned || !isNameAlone(words[:name.End], afterFarewell && mayBeSignature(words)) {
 			name = saluted(words)
@@ -144,7 +146,7 @@ func isNameAlone(text string, expected bool) bool {
 	for word := range latin.Words(embedded, text) {
 		first, size := utf8.DecodeRuneInString(text[word.Start:])
 		isUnknown := !word.Ambiguous && !isSalutation(text[word.Start:word.End])
-		fits := word.Listed || expected && (word.Given || isUnknown && !word.Accessory) || end > 0 && (word.Accessory || word.Surname || isUnknown)
+		fits := word.Listed || word.Given || expected && isUnknown && !word.Accessory || end > 0 && (word.Accessory || word.Surname || isUnknown)
 		if !fits || !unicode.IsUpper(first) || word.Start > end+len(". ") || end == 0 && chars.IsUpper(text[min(len(text)-1, word.Start+size)]) {
 			return false
 		}
