@@ -54,7 +54,8 @@ func (lex *lexicon) english(word []byte) role {
 // foreignWordBefore returns the word that ends text if it is of an alphabet, and not all ASCII.
 func foreignWordBefore(text string) string {
 	ascii := chars.Letters.SkipBack(text, len(text))
-	if ascii == 0 || text[ascii-1] < utf8.RuneSelf {
+	isChinese := ascii >= 3 && startsHan(text[ascii-3]) && !utf8.RuneStart(text[ascii-2])
+	if ascii == 0 || text[ascii-1] < utf8.RuneSelf || isChinese {
 		return ""
 	}
 	start := len(strings.TrimRightFunc(text[:ascii], func(r rune) bool { return unicode.IsLetter(r) && !chars.IsWide(r) }))

@@ -65,15 +65,17 @@ func (s *scanner) nationalID(start, wordEnd int) int {
 	if isShort := wordEnd-start < len("########"); isShort && !chars.OneOf(rune(s.byteAt(wordEnd)), " .-") {
 		return 0
 	}
+	tried := "" // the last layout that fitted, which several countries may share
 	for i := range idLayouts[wordEnd-start] {
 		l := &idLayouts[wordEnd-start][i]
 		end := start + len(l.layout)
 		if end > len(s.text) || end > wordEnd && l.layout[wordEnd-start] != s.text[wordEnd] {
 			continue
 		}
-		if chars.IsAlnum(s.byteAt(end)) || !fits(s.text[start:end], l.layout) || !s.standsApart(start, end) {
+		if l.layout != tried && (chars.IsAlnum(s.byteAt(end)) || !fits(s.text[start:end], l.layout) || !s.standsApart(start, end)) {
 			continue
 		}
+		tried = l.layout
 		// With no separators to take out, the checksum is quicker than looking for the words. Any phone number has such a layout.
 		if end == wordEnd && !l.isValid(s.text[start:end]) || l.words != nil && !s.follows(start, l.words) {
 			continue

@@ -16,18 +16,14 @@ func TestTheShortcutsForChineseChangeNoAnswer(t *testing.T) {
 	piece := rapid.OneOf(rapid.SampledFrom(entries), rapid.SampledFrom([]string{"", " ", "--", "\xE4", "\xE7\x8E", "a", "明"}))
 	plainly := func(text string) Traits { return load().traits[string(fold(nil, text))] }
 	check := func(fail func(...any), text string) {
-		want := 0
-		for _, n := range [...]int{HanSize, 2 * HanSize} {
-			if len(text) >= n && plainly(text[:n]).Has(surname) {
-				want = n
-			}
-		}
-		if Surname(text) != want || len(text) <= longestEntry && LookUp(text) != plainly(text) {
+		want := len(text) >= 2*HanSize && plainly(text[:Surname(text)]).Has(plainSurname) && !plainly(text[:2*HanSize]).Has(Ordinary|KeyWord)
+		if StartsName(text) != want || len(text) <= longestEntry && LookUp(text) != plainly(text) {
 			fail(text)
 		}
 	}
 	for _, entry := range entries {
 		check(t.Error, entry)
+		check(t.Error, entry+"明")
 	}
 	rapid.Check(t, func(t *rapid.T) { check(t.Fatal, piece.Draw(t, "first")+piece.Draw(t, "second")) })
 }

@@ -124,7 +124,7 @@ type dictionary struct {
 	entries filter
 	// A bit for the last three bytes of each entry that can announce a value. It rules out most words without a look-up.
 	endings filter
-	// A bit for the first character of each Chinese surname.
+	// A bit for the first character of each surname that is likely to start a name.
 	surnames filter
 }
 
@@ -154,7 +154,7 @@ func (d *dictionary) add(entry string, traits Traits) {
 	word := fold(make([]byte, 0, longestEntry), entry)
 	d.traits[string(word)] |= traits
 	d.entries.add(entrySlot(word))
-	if traits.Has(surname) && len(word) >= HanSize {
+	if traits.Has(plainSurname) && len(word) >= HanSize {
 		d.surnames.add(endingSlot(string(word[:HanSize])))
 	}
 	if traits.Has(kinds|person|form) && len(word) >= 3 {
@@ -277,9 +277,6 @@ const HanSize = len("字")
 
 // Surname returns the length in bytes of the Chinese surname that starts text, or 0.
 func Surname(text string) int {
-	if len(text) < HanSize || isChinese(text[:HanSize]) && !load().surnames.has(endingSlot(text[:HanSize])) {
-		return 0
-	}
 	for _, n := range [...]int{2 * HanSize, HanSize} {
 		if len(text) >= n && LookUp(text[:n]).Has(surname) {
 			return n
@@ -290,6 +287,8 @@ func Surname(text string) int {
 
 // StartsName reports whether Chinese text that nothing sets apart is likely to start with a name.
 func StartsName(text string) bool {
-	n := Surname(text)
-	return n > 0 && len(text) >= 2*HanSize && LookUp(text[:n]).Has(plainSurname) && !LookUp(text[:2*HanSize]).Has(Ordinary|KeyWord)
+	if len(text) < 2*HanSize || isChinese(text[:HanSize]) && !load().surnames.has(endingSlot(text[:HanSize])) {
+		return false
+	}
+	return LookUp(text[:Surname(text)]).Has(plainSurname) && !LookUp(text[:2*HanSize]).Has(Ordinary|KeyWord)
 }
