@@ -5,6 +5,8 @@ import (
 	"hash/maphash"
 	"strings"
 	"unsafe"
+
+	"github.com/mcphook/mcphook/internal/text/chars"
 )
 
 // A Label is a member's name, a key, a heading, or the words before a value. Replies repeat a few
@@ -75,6 +77,9 @@ func (c *Catalog) Label(text string) *Label {
 		return l
 	}
 	l := &Label{Text: strings.Clone(text), hash: maphash.String(seed, text)}
+	if isIndex(text) {
+		l.hash = 0 // the entries of a map are records of one list
+	}
 	if len(text) > longestShared {
 		return l
 	}
@@ -86,6 +91,12 @@ func (c *Catalog) Label(text string) *Label {
 	c.labels[l.Text] = l
 	l.slot = int32(len(c.labels))
 	return l
+}
+
+// isIndex is true of a key such as 163 or cus_4821, which numbers an entry and names no member.
+func isIndex(key string) bool {
+	first := chars.Decimal.Find(key, 0)
+	return first == 0 && key != "" || chars.Decimal.Skip(key, first)-first >= 3
 }
 
 func (c *Catalog) forget() {

@@ -20,6 +20,7 @@ type corpus struct {
 type data struct {
 	lines    map[string][]string // by path, without .txt
 	labelled []corpus
+	words    vocabulary
 }
 
 var (
@@ -31,8 +32,12 @@ var (
 		lists/zh_divisions lists/zh_given_chars lists/zh_jieba_dict lists/zh_names_ancient lists/zh_pinyin lists/zh_surnames`)
 )
 
-func load(files fs.FS) (*data, error) {
-	d := &data{lines: map[string][]string{}}
+func load(files fs.FS, tokenizer string) (*data, error) {
+	words, err := readVocabulary(tokenizer)
+	if err != nil {
+		return nil, err
+	}
+	d := &data{lines: map[string][]string{}, words: words}
 	for _, name := range lineFiles {
 		content, err := fs.ReadFile(files, name+".txt")
 		if err != nil {
@@ -43,7 +48,6 @@ func load(files fs.FS) (*data, error) {
 	for _, name := range labelledFiles {
 		set := corpus{name: name}
 		for spanType, texts := range map[string]*[]text{"PERSON": &set.texts, "LOC": &set.places, "ORG": &set.organisations} {
-			var err error
 			if *texts, err = spanscore.Read(files, "train/"+name+".jsonl", spanType); err != nil {
 				return nil, err
 			}

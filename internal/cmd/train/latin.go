@@ -83,6 +83,7 @@ func latinListings(d *data, g *grammar) listings {
 			l.classify(town, latin.Town)
 		}
 	}
+	l.addForeign(d.words)
 	return l
 }
 

@@ -5,8 +5,8 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
+	"slices"
 
 	"github.com/alecthomas/kong"
 
@@ -14,9 +14,10 @@ import (
 )
 
 type cli struct {
-	Data    string `arg:"" type:"existingdir" help:"The folder that holds train/ and lists/."`
-	Scorer  bool   `help:"Train the scorer of labels and values, which reads the name model, in place of that model."`
-	HoldOut bool   `help:"Leave some of the labelled data out, and print the scores on it. For tuning: nothing is written."`
+	Data      string `arg:"" type:"existingdir" help:"The folder that holds train/ and lists/."`
+	Tokenizer string `required:"" type:"existingfile" env:"XLMR_TOKENIZER" help:"The tokenizer.json of FacebookAI/xlm-roberta-base."`
+	Scorer    bool   `help:"Train the scorer of labels and values, which reads the name model, in place of that model."`
+	HoldOut   bool   `help:"Leave some of the labelled data out, and print the scores on it. For tuning: nothing is written."`
 }
 
 func main() {
@@ -25,10 +26,14 @@ func main() {
 }
 
 func (c cli) run() error {
-	if c.Scorer {
-		return c.runScorer()
+	data, err := load(os.DirFS(c.Data), c.Tokenizer)
+	if err != nil {
+		return err
 	}
-	m, heldOut, err := train(os.DirFS(c.Data), c.HoldOut)
+	if c.Scorer {
+		return c.runScorer(data)
+	}
+	m, heldOut, err := train(data, c.HoldOut)
 	if err != nil {
 		return err
 	}
@@ -41,8 +46,8 @@ func (c cli) run() error {
 	return os.WriteFile("internal/recognise/names/model.bin", []byte(m), 0o644)
 }
 
-func (c cli) runScorer() error {
-	weights, report, err := trainScorer(os.DirFS(c.Data), c.HoldOut)
+func (c cli) runScorer(data *data) error {
+	weights, report, err := trainScorer(data, c.HoldOut)
 	if err != nil {
 		return err
 	}
@@ -54,11 +59,7 @@ func (c cli) runScorer() error {
 }
 
 // train returns the model and, if holdOut is set, the labelled text that it did not see.
-func train(files fs.FS, holdOut bool) (m model.Model, heldOut []corpus, err error) {
-	data, err := load(files)
-	if err != nil {
-		return "", nil, err
-	}
+func train(data *data, holdOut bool) (m model.Model, heldOut []corpus, err error) {
 	g, builder := newGrammar(), new(model.Builder)
 	listings := latinListings(data, g)
 	dictionary := newDictionary(data, g)
@@ -88,7 +89,7 @@ func train(files fs.FS, holdOut bool) (m model.Model, heldOut []corpus, err erro
 	for _, line := range data.lines["train/zh_neg_crosswoz"] {
 		texts = append(texts, text{Text: line})
 	}
-	texts = append(append(texts, g.texts("english", 80_000)...), g.texts("chinese", 200_000)...)
+	texts = slices.Concat(texts, g.texts("english", 80_000), g.texts("abroad", 25_000), g.texts("chinese", 200_000))
 	fit(builder, examples(builder.Model(), texts), g.random)
 	return builder.Model(), heldOut, nil
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"hash/fnv"
-	"io/fs"
 	"math"
 	"slices"
 	"strings"
@@ -24,11 +23,7 @@ type lesson struct {
 func (l *lesson) Note(row int) { l.rows = append(l.rows, uint32(row)) }
 
 // trainScorer returns the scorer's weights and, if holdOut is set, how they do on a fifth of the public sources.
-func trainScorer(files fs.FS, holdOut bool) (weights []byte, report string, err error) {
-	data, err := load(files)
-	if err != nil {
-		return nil, "", err
-	}
+func trainScorer(data *data, holdOut bool) (weights []byte, report string, err error) {
 	records, err := readRecords()
 	if err != nil {
 		return nil, "", err
@@ -143,7 +138,7 @@ func (m member) lesson(g *grammar, place scorer.Place, kind scorer.Label, siblin
 		e.Prospects()
 		return l
 	}
-	asName, column := scorer.NameScore(names.Score), new(scorer.Column)
+	asName, column := scorer.NameReader(names.Read), new(scorer.Column)
 	if r.below(12) == 0 { // as in a program that does not link the name model
 		asName = nil
 	}

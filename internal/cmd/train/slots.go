@@ -37,7 +37,7 @@ func addLatinSlots(g *grammar, d *data, l listings) {
 			words = append(words, word)
 		}
 	}
-	syllables := pinyin(d)
+	syllables, foreign, foreignNouns := pinyin(d), d.words.foreignWords(l, true), d.words.foreignWords(l, false)
 	maps.Copy(g.slots, map[string]func() string{
 		"given":   name("en_first_ssa", "intl_first", "faker_first", "faker_first", "intl_first_libpostal", "en_first_census1990"),
 		"surname": name("en_last_census1990", "intl_last", "faker_last", "faker_last", "intl_last_libpostal"),
@@ -47,6 +47,12 @@ func addLatinSlots(g *grammar, d *data, l listings) {
 		"coined": func() string {
 			return capitalise(splice(r.among(words), r.among([]string{r.among(words), r.among(words), r.among(d.list("faker_place"))})))
 		},
+		"common given": func() string {
+			return r.among([]string{r.early(d.list("en_first_ssa")), r.among(d.list("intl_first")), r.among(d.list("faker_first"))})
+		},
+		"foreign":           func() string { return foreign[r.below(1+r.below(len(foreign)))] },
+		"Foreign":           func() string { return r.among(foreignNouns) },
+		"foreign coined":    func() string { return splice(r.among(foreign)+r.among(foreign), r.among(foreign)) },
 		"letter":            func() string { return string(rune('A' + r.below(26))) },
 		"digit":             func() string { return strconv.Itoa(1 + r.below(9)) },
 		"number":            func() string { return strconv.Itoa(1 + r.below(1<<(4+r.below(10)))) },

@@ -12,10 +12,11 @@ import (
 
 func TestTrainingGivesTheCommittedModel(t *testing.T) {
 	const data = "../../../../shared/public/names"
-	if _, err := os.Stat(data); err != nil || testing.Short() {
-		t.Skip("needs ../shared/public/names, and half a minute")
+	tokenizer := os.Getenv("XLMR_TOKENIZER")
+	if _, err := os.Stat(data); err != nil || tokenizer == "" || testing.Short() {
+		t.Skip("needs ../shared/public/names, XLMR_TOKENIZER and half a minute")
 	}
-	trained, _, err := train(os.DirFS(data), false)
+	trained, _, err := train(expect.Must(load(os.DirFS(data), tokenizer)), false)
 	expect.OK(t, err)
 	committed := expect.Must(os.ReadFile("../../recognise/names/model.bin"))
 	expect.Equal(t, sha256.Sum256(committed), sha256.Sum256([]byte(trained)), "run: go run ./internal/cmd/train ../shared/public/names")

@@ -101,7 +101,8 @@ func (j *Judge) startTable(n int) {
 	}
 	t.compareHeadings()
 	j.sampleColumns(rows[header+1:])
-	if header < 0 && declared == nil && (listsEmails(rows) || slices.ContainsFunc(t.columns, j.readsAsNames)) {
+	isOfPeople := scope.place.Parent.Term.IsPerson()
+	if header < 0 && declared == nil && (isOfPeople || listsEmails(rows) || slices.ContainsFunc(t.columns, j.readsAsNames)) {
 		j.nameColumns()
 		t.compareHeadings()
 	}

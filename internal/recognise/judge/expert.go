@@ -18,7 +18,7 @@ func (e Expert) Recogniser(wanted func(label string) bool) finding.Recogniser {
 	v := &vocabulary{Model: e.Model, isWanted: wanted, root: new(scope)}
 	v.nowhere.site = v.alone(&unlabelled)
 	if e.Model != nil {
-		v.asName = e.Model.Score
+		v.asName = e.Model.Read
 	}
 	return &Judge{vocabulary: v, document: document{holder: finding.Nowhere}}
 }

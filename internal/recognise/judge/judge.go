@@ -18,6 +18,7 @@ import (
 	"github.com/mcphook/mcphook/internal/recognise/detect"
 	"github.com/mcphook/mcphook/internal/recognise/lexicon"
 	"github.com/mcphook/mcphook/internal/recognise/names"
+	"github.com/mcphook/mcphook/internal/recognise/names/model"
 )
 
 // The shapes that package names finds. Those of names need a [Model].
@@ -33,7 +34,7 @@ const (
 // Model is the functions of package names that need its 4 MB model. A program that makes no Model does not link that.
 type Model interface {
 	AppendNames(dst []names.Span, text string, s names.Setting) []names.Span
-	Score(value string) float64
+	Read(value string) model.Reading
 	Parts(name string) iter.Seq[string]
 	InMailbox(address string) iter.Seq[string]
 	IsEveryday(word string) bool

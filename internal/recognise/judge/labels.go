@@ -16,9 +16,9 @@ type vocabulary struct {
 	labels, members doc.Memo[label]         // in text or borrowed from a value, and as the names of JSON members
 	scopes          map[above]*scope
 	root            *scope
-	nowhere         surroundings     // of a document that no string holds
-	asName          scorer.NameScore // the model's, or nil
-	documents       int              // how many have begun
+	nowhere         surroundings      // of a document that no string holds
+	asName          scorer.NameReader // the model's, or nil
+	documents       int               // how many have begun
 }
 
 // A label is a key, a heading or the words before a value, with what they mean.

@@ -128,12 +128,25 @@ func isDot(s string) bool {
 	return size == len(s) && han.IsDot(r)
 }
 
-// Score returns the chance, from 0 to 1, that a whole value is a person's name, or a list of them.
-func Score(value string) float64 {
+// Read says how much a whole value is like a person's name.
+func Read(value string) (r model.Reading) {
 	const longest = 80 // bytes
 	if len(value) > longest {
-		return 0
+		return r
 	}
+	for word := range latin.Words(embedded, value) {
+		if word.Accessory {
+			continue
+		}
+		if r.First, r.Last = cmp.Or(r.First, word.Sort), word.Sort; word.Sort >= model.Word {
+			r.Everyday++
+		}
+	}
+	r.Chance = chance(value)
+	return r
+}
+
+func chance(value string) float64 {
 	var buffer [8]Span
 	lattice := model.Lattice{Model: embedded, Thresholds: model.Thresholds{Full: 0.02, Short: 0.02, Listed: 0.02, ShortListed: 0.02}}
 	spans := find(buffer[:0], value, &lattice)

@@ -74,12 +74,12 @@ func TestANameIsFoundWhereverItStands(t *testing.T) {
 
 func TestScore(t *testing.T) {
 	for _, value := range []string{"Margaret Okafor", "Okafor, Margaret", "Dr. Priya Raman", "JAMES T HOLLOWAY", "john smith", "Nguyen Van An", "Li Jianjun", "王建国", "李秀英女士"} {
-		if score := names.Score(value); score < 0.7 {
+		if score := names.Read(value).Chance; score < 0.7 {
 			t.Errorf("%q scores %.2f", value, score)
 		}
 	}
 	for _, value := range []string{"", "Wireless Mouse", "Acme Logistics Ltd", "San Francisco", "ask Margaret Okafor", "无线鼠标", "杭州市", "42"} {
-		if score := names.Score(value); score > 0.2 {
+		if score := names.Read(value).Chance; score > 0.2 {
 			t.Errorf("%q scores %.2f", value, score)
 		}
 	}
@@ -103,7 +103,7 @@ func TestFindingAllocatesNothing(t *testing.T) {
 	text, dst := spanscore.Parse(strings.Join(plainNames, "\n")).Text, make([]names.Span, 0, 32)
 	expect.Equal(t, 0, testing.AllocsPerRun(5, func() {
 		names.AppendAddresses(names.AppendNames(dst, text, names.Broad), text)
-		names.Score("Margaret Okafor")
+		names.Read("Margaret Okafor")
 	}))
 }
 
@@ -122,7 +122,7 @@ func checkSpans(t failer, text string) {
 			end = s.End
 		}
 	}
-	if score := names.Score(text); !(score >= 0 && score <= 1) {
+	if score := names.Read(text).Chance; !(score >= 0 && score <= 1) {
 		t.Fatalf("%q scores %v", text, score)
 	}
 	for part := range (names.Model{}).Parts(text) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/mcphook/mcphook/internal/recognise/names/han"
 	"github.com/mcphook/mcphook/internal/recognise/names/latin"
+	"github.com/mcphook/mcphook/internal/recognise/names/model"
 	"github.com/mcphook/mcphook/internal/text/chars"
 )
 
@@ -15,8 +16,8 @@ type Model struct{}
 // AppendNames is [AppendNames].
 func (Model) AppendNames(dst []Span, text string, s Setting) []Span { return AppendNames(dst, text, s) }
 
-// Score is [Score].
-func (Model) Score(value string) float64 { return Score(value) }
+// Read is [Read].
+func (Model) Read(value string) model.Reading { return Read(value) }
 
 // familiarSurnames are those that start no other word after 老 or 小, as 程 does in 小程序.
 const familiarSurnames = "王李张刘陈杨赵吴孙徐朱郭郑梁谢宋唐韩冯邓曹彭董袁潘蒋蔡杜魏吕沈姚卢崔谭廖贾邹孟秦邱"

@@ -46,7 +46,7 @@ func TestVerdicts(t *testing.T) {
 		{"user.mac", "", "a4:5e:60:c2:19:7b", lexicon.Device},
 		{"interface.mac", "mtu", "a4:5e:60:c2:19:7b", lexicon.None},
 	} {
-		v := evidence(c.path, c.siblings).Judge(c.value, nil, names.Score)
+		v := evidence(c.path, c.siblings).Judge(c.value, nil, names.Read)
 		if v.Chance < 0.5 {
 			v.Kind = lexicon.None
 		}
@@ -58,9 +58,9 @@ func TestAColumnOfTownsSpeaksForATownThatIsASurname(t *testing.T) {
 	chance := func(cells ...string) float64 {
 		var column Column
 		for _, cell := range cells {
-			column.Add(cell, names.Score)
+			column.Add(cell, names.Read)
 		}
-		return evidence("name", "id").Judge("Preston", &column, names.Score).Chance
+		return evidence("name", "id").Judge("Preston", &column, names.Read).Chance
 	}
 	towns, people := chance("Preston", "London", "Leeds", "Oxford", "Liverpool", "Glasgow"), chance("Preston", "Margaret", "Kofi", "Sarah", "Tomasz", "Ines")
 	if towns > 0.45 || people < 0.7 {
@@ -69,8 +69,8 @@ func TestAColumnOfTownsSpeaksForATownThatIsASurname(t *testing.T) {
 }
 
 func TestTheReasonNamesTheStrongestEvidence(t *testing.T) {
-	expect.Equal(t, "by the labels beside it", evidence("name", "email phone dob").Judge("Nova Grove", nil, names.Score).Reason)
-	expect.Equal(t, "by its form", evidence("zzz", "").Judge("Margaret Okafor", nil, names.Score).Reason)
+	expect.Equal(t, "by the labels beside it", evidence("name", "email phone dob").Judge("Nova Grove", nil, names.Read).Reason)
+	expect.Equal(t, "by its form", evidence("zzz", "").Judge("Margaret Okafor", nil, names.Read).Reason)
 }
 
 func TestLabelsOfDifferentKindsHaveDifferentClasses(t *testing.T) {

@@ -2,46 +2,48 @@ package scorer
 
 import (
 	"math/bits"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/mcphook/mcphook/internal/recognise/lexicon"
+	"github.com/mcphook/mcphook/internal/recognise/names/model"
 	"github.com/mcphook/mcphook/internal/text/chars"
 )
 
-// NameScore returns the chance that a value is a person's name, by its words alone. It may be nil.
-type NameScore func(value string) float64
+// A NameReader says how much a value is like a person's name, by its words alone. It may be nil.
+type NameReader func(value string) model.Reading
 
 // Judge returns the verdict on a value. Its column may be nil.
-func (e Evidence) Judge(value string, column *Column, asName NameScore) Verdict {
+func (e Evidence) Judge(value string, column *Column, asName NameReader) Verdict {
 	f := formOf(value)
 	e.addForm(&f)
 	e.addWords(value, &f)
-	score := grade(asName.of(value, &f))
-	e.add(itsForm, 30, score, min(f.words, 3).and(f.script))
+	reading, size := asName.of(value, &f), min(f.words, 3).and(f.script)
+	score, first, last := grade(reading.Chance), fact(reading.First), fact(reading.Last)
+	e.add(itsForm, 30, score, size)
 	e.add(itsForm, 31, score, e.label.class)
 	e.add(itsForm, 32, score, fact(e.setting))
+	e.add(itsForm, 33, first, size)
+	e.add(itsForm, 34, last, size)
+	e.add(itsForm, 35, first.and(last), flag(f.words > 1))
+	e.add(itsForm, 36, fact(min(reading.Everyday, 3)), size)
+	e.add(itsForm, 37, first.and(flag(f.words > 1)), f.first)
 	if column != nil && column.distinct > 1 {
-		size, mean := fact(bits.Len(uint(column.distinct))), grade(column.nameScores/float64(column.distinct))
-		e.add(itsColumn, 0, mean, size)
-		e.add(itsColumn, 1, mean, e.label.class)
-		e.add(itsColumn, 2, mean, min(f.words, 3).and(f.script))
-		e.add(itsColumn, 3, mean, score)
+		e.addColumn(column, score, size)
 	}
 	return e.verdict()
 }
 
-// of returns -1 if there is no model, or if it cannot read the value's letters.
-func (score NameScore) of(value string, f *form) float64 {
+// of gives the chance -1 if there is no model, or if it cannot read the value's letters.
+func (read NameReader) of(value string, f *form) model.Reading {
 	switch {
 	case f.digits > 3, f.letters < 2, f.words > 6:
-		return 0
-	case score == nil, f.script != latin && f.script != han:
-		return -1
+		return model.Reading{}
+	case read == nil, f.script != latin && f.script != han:
+		return model.Reading{Chance: -1}
 	}
-	return score(value)
+	return read(value)
 }
 
 func grade(score float64) (g fact) {
@@ -49,41 +51,6 @@ func grade(score float64) (g fact) {
 		g += flag(score >= limit)
 	}
 	return g
-}
-
-// SampledCells is how many cells a Column needs at most.
-const SampledCells = 16
-
-// A Column is what the first values under one label are like, so that a town that is also a surname
-// does not stand out from the other towns.
-type Column struct {
-	distinct   int
-	nameScores float64
-	seen       [SampledCells]fact
-}
-
-// Add takes in a cell.
-func (c *Column) Add(cell string, asName NameScore) {
-	if cell == "" || c.distinct == SampledCells {
-		return
-	}
-	// A category that passes for a name is no more of one for coming again and again.
-	hash := hashOf(cell[:min(len(cell), longestRead)])
-	if slices.Contains(c.seen[:c.distinct], hash) {
-		return
-	}
-	f := formOf(cell)
-	c.seen[c.distinct] = hash
-	c.distinct++
-	c.nameScores += asName.of(cell, &f)
-}
-
-// Likeness is how much the cells read as names, from 0 to 1. It is 0 for one or two, which could be anything.
-func (c *Column) Likeness() float64 {
-	if c.distinct < 3 {
-		return 0
-	}
-	return c.nameScores / float64(c.distinct)
 }
 
 // The sorts of character, besides punctuation, which stands for itself.

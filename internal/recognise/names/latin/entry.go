@@ -37,6 +37,7 @@ const (
 	Place
 	Particle // van, bin
 	Suffix   // Jr, PhD
+	Foreign  // a word of another language
 	PinyinSurname
 	PinyinGiven
 	Town
@@ -74,7 +75,7 @@ func (e Entry) listedName() bool {
 
 // kind is a summary of e, coarse enough that training sees every pair of kinds.
 func (e Entry) kind() uint8 {
-	if class := e.class(); class != Unclassed && class != Town {
+	if class := e.class(); class != Unclassed && class != Town && (class != Foreign || !e.listedName()) {
 		return uint8(class)
 	}
 	use := e.dictionary()

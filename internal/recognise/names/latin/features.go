@@ -30,6 +30,15 @@ func headline(before, after []token) (n uint8) {
 	return min(n, 3)
 }
 
+// languageAround returns 0 amid English words, 2 amid another language's, and 1 if there are none of either.
+func languageAround(first *token, after []token) uint8 {
+	sum := first.abroad
+	for i := range reach {
+		sum += after[i].language()
+	}
+	return uint8(min(max(sum, -1), 1) + 1)
+}
+
 // score proposes the tokens from up to to. A change here, even of order, needs the model trained again.
 func (r *run) score(lattice *model.Lattice, from, to int) {
 	var (
@@ -44,6 +53,7 @@ func (r *run) score(lattice *model.Lattice, from, to int) {
 		inRun        = uint8(min(from-reach, 2)*3 + min(runEnd-to, 2)) // the words of the run on each side
 		joints       = uint8(first.joint)<<2 | uint8(next.joint)
 		style        = headline(r.tokens[from-reach:], r.tokens[to:]) | bit(first.casual)<<2
+		language     = languageAround(first, r.tokens[to:])
 		named        = bit(f.given() >= 3) | bit(l.surname() >= 3)<<1 | bit(f.common())<<2 | bit(l.common())<<3
 
 		shapes, middle, runHead, runTail model.Feature
@@ -74,6 +84,9 @@ func (r *run) score(lattice *model.Lattice, from, to int) {
 		model.Feature(pack(bit(first.inPhrase), bit(last.inPhrase), alone, 0)),
 		model.Pair(bit(first.inPhrase || last.inPhrase), named),
 		model.Pair(bit(first.inPhrase || last.inPhrase), form),
+		model.Feature(pack(language, form, uint8(first.shape), 0)),
+		model.Feature(pack(language, alone, first.kind, 0)),
+		model.Feature(pack(language, alone, last.kind, 0)),
 		// Its first word.
 		model.Feature(first.hash),
 		model.Pair(f, alone),

@@ -79,7 +79,7 @@ func (t *token) continues(before, after *token) bool {
 	case e.class() == Particle:
 		return after.shape > small || after.entry.class() == Particle || before.shape == small
 	case before.shape == small:
-		return before.entry.class() != Unclassed && before.entry.class() >= Particle && !e.common() ||
+		return before.entry.class() >= Particle && before.entry.class() != Foreign && !e.common() ||
 			before.entry.listedName() && !e.functionWord() && (!e.common() || e.surname() >= 3 || t.end-t.start == 1)
 	default:
 		return before.entry.given() >= 3 && !e.common() && e.surname() > 0

@@ -44,6 +44,7 @@ type token struct {
 	joint      joint
 	casual     bool  // its sentence starts with a small letter
 	opens      bool  // it is the first word of its sentence
+	abroad     int8  // above 0 if the words before it are of another language than English, and below 0 if not
 	kind       uint8 // see [Entry.kind]; this and those below are set only in and around a run
 	spelling   uint8 // how much its letters are like a name's, from 0 to 10
 	inPhrase   bool  // with a neighbour, it makes a listed place or brand: Sri Lanka, Wells Fargo
@@ -59,12 +60,13 @@ type lexer struct {
 	joint      joint // that the last token has left for the next
 	casual     bool
 	inSentence bool
+	abroad     int8
 }
 
 // read sets t to the next token. At the end of the text it gives t the shape edge, and returns false.
 func (l *lexer) read(t *token) bool {
 	text, i := l.text, l.at
-	*t = token{joint: l.joint, casual: l.casual}
+	*t = token{joint: l.joint, casual: l.casual, abroad: l.abroad}
 	l.joint = glued
 	for blanks := 0; i < len(text); blanks++ {
 		c := text[i]
@@ -170,6 +172,20 @@ func (l *lexer) word(t *token) {
 	if l.at = t.end; t.end < len(l.text) && l.text[t.end] != ' ' {
 		l.wordEnding(t)
 	}
+	l.abroad = min(max(l.abroad+t.language(), -3), 3)
+}
+
+// language returns 1 if t is plainly a word of another language, -1 if it is plainly English, or else 0.
+func (t *token) language() int8 {
+	switch e := t.entry; {
+	case t.shape != small, t.end-t.start < 3:
+		return 0
+	case e.class() == Foreign, e == 0:
+		return 1
+	case e.functionWord(), e.common() && e.frequency() >= 4:
+		return -1
+	}
+	return 0
 }
 
 // letters sets the end and hash of the word that t starts, and counts its letters and its capitals.

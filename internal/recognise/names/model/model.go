@@ -8,7 +8,7 @@ type Model string
 
 // The number of entries in each section.
 const (
-	TableSlots = 450_000 // in each word table
+	TableSlots = 520_000 // in each word table
 	Weights    = 1 << weightBits
 	Trigrams   = 1 << trigramBits
 	Characters = 0xA000 - FirstCharacter
