@@ -61,6 +61,7 @@ type Change struct {
 	Label         string   // the column, pair or label in text that the value sat under, if any
 	Before, After string
 	Dropped       bool
+	Reason        string // why a field or a detector took it, in words for the rules' author; otherwise empty
 
 	Doc              int // the position of its document
 	Start, End       int // the bytes replaced there
@@ -110,7 +111,7 @@ func (s *RuleSet) Trace(ctx context.Context, docs [][]byte, detail Detail) ([][]
 	}
 	place := func(p engine.Place) Place { return Place(p) }
 	change := func(c engine.Change) Change {
-		return Change{c.Rule, c.Kind, locationOf(c.Path), c.Label, c.Before, c.After, c.Dropped, c.Doc, c.Start, c.End, c.OutStart, c.OutEnd}
+		return Change{c.Rule, c.Kind, locationOf(c.Path), c.Label, c.Before, c.After, c.Dropped, c.Reason, c.Doc, c.Start, c.End, c.OutStart, c.OutEnd}
 	}
 	return masked, &Report{
 		Hits:   r.Hits,

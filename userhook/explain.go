@@ -23,7 +23,11 @@ func explain(ctx context.Context, w io.Writer, colours palette, file *rulesfile.
 		} else if c.Before == c.After {
 			outcome = strconv.Quote(c.Before) + " kept"
 		}
-		lines = append(lines, fmt.Sprintf("%s  %s  %s", colours.paint(bold, where(c.Path, c.Label)), outcome, colours.paint(faint, describeRule(c.Source))))
+		cause := describeRule(c.Source)
+		if c.Reason != "" {
+			cause += ": " + c.Reason
+		}
+		lines = append(lines, fmt.Sprintf("%s  %s  %s", colours.paint(bold, where(c.Path, c.Label)), outcome, colours.paint(faint, cause)))
 	}
 	printCounted(w, lines)
 	lines = nil

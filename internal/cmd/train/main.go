@@ -89,7 +89,7 @@ func train(data *data, holdOut bool) (m model.Model, heldOut []corpus, err error
 	for _, line := range data.lines["train/zh_neg_crosswoz"] {
 		texts = append(texts, text{Text: line})
 	}
-	texts = slices.Concat(texts, g.texts("english", 80_000), g.texts("abroad", 25_000), g.texts("chinese", 200_000))
+	texts = slices.Concat(texts, g.texts("english", 100_000), g.texts("chinese", 200_000), g.texts("abroad", 20_000))
 	fit(builder, examples(builder.Model(), texts), g.random)
 	return builder.Model(), heldOut, nil
 }

@@ -142,11 +142,15 @@ func (m member) lesson(g *grammar, place scorer.Place, kind scorer.Label, siblin
 	if r.below(12) == 0 { // as in a program that does not link the name model
 		asName = nil
 	}
-	value := g.value(m.pattern)
+	pattern := m.pattern
+	if list := g.lists[strings.Trim(pattern, "{}")]; list != nil && pattern[0] == '{' && strings.ContainsAny(list[0], "{#") && r.below(2) == 0 {
+		pattern = r.among(list) // as the cells of most columns are all written one way
+	}
+	value := g.value(pattern)
 	if r.below(2) == 0 && place.Setting == scorer.Data {
 		column.Add(value, asName)
-		for range 1 + r.below(1+r.below(scorer.SampledCells)) {
-			column.Add(g.value(m.pattern), asName)
+		for range [...]int{1, 1, 2, 3, 5, 8, scorer.SampledCells, scorer.SampledCells}[r.below(8)] {
+			column.Add(g.value(pattern), asName)
 		}
 	}
 	e.Judge(value, column, asName)
@@ -156,17 +160,21 @@ func (m member) lesson(g *grammar, place scorer.Place, kind scorer.Label, siblin
 
 type scorerWeights [][scorer.Columns]weight
 
-// fitScorer finds the weights that make the right kinds likeliest, by AdaGrad, as descend does.
+// fitScorer finds the weights that make the right kinds likeliest, by AdaGrad, as descend does. Each step
+// ignores some facts at random, since real replies lack many that the made-up ones have.
 func fitScorer(lessons []lesson, r random) scorerWeights {
-	const epochs, rate, warmUp = 4, 0.25, 30
+	const epochs, rate, warmUp = 5, 0.15, 30
+	const kept = 0.875 // the share of the facts that each step uses
 	weights := make(scorerWeights, scorer.Rows)
+	var rows []uint32
 	for range epochs {
 		for i := range lessons {
 			j := r.below(i + 1)
 			lessons[i], lessons[j] = lessons[j], lessons[i]
 		}
 		for _, l := range lessons {
-			for column, chance := range weights.chances(l.rows) {
+			rows = slices.DeleteFunc(append(rows[:0], l.rows...), func(uint32) bool { return r.below(8) == 0 })
+			for column, chance := range weights.chances(rows) {
 				miss := -chance
 				if int(l.kind) == column+1 {
 					miss++
@@ -174,12 +182,17 @@ func fitScorer(lessons []lesson, r random) scorerWeights {
 				if math.Abs(miss) < 0.001 {
 					continue
 				}
-				for _, row := range l.rows {
+				for _, row := range rows {
 					w := &weights[row][column]
 					w.squares += miss * miss
 					w.value += rate * miss / math.Sqrt(w.squares+warmUp)
 				}
 			}
+		}
+	}
+	for row := range weights {
+		for column := range weights[row] {
+			weights[row][column].value *= kept
 		}
 	}
 	return weights

@@ -153,6 +153,9 @@ func (w *walker) addFinding(f *finding.Finding) {
 		}
 		return
 	}
+	if w.report.explain && (label == nil || c.rule != label.rule) {
+		w.report.justify(s.text[start:end], c.rule, f.Reason)
+	}
 	if label != nil && label.finds != nil {
 		s.narrowed = append(s.narrowed, labelled{start, end, c.rule, label.finds})
 	}

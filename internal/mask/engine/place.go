@@ -129,6 +129,9 @@ func (w *walker) applyFinding(p *place, own *key, item *doc.Item, f *finding.Fin
 		}
 		return
 	}
+	if w.report.explain && item.Role < doc.Group {
+		w.report.justify(w.at.doc.batch.Value(item), rule, f.Reason)
+	}
 	if p.key == own || min(rule, k.rule) < p.winner() {
 		p.key, p.borrowed = k, p.borrowed || k != own
 	}

@@ -48,6 +48,7 @@ type Change struct {
 	Label         string   // the column, pair or label in text that the value sat under, if any
 	Before, After string
 	Dropped       bool
+	Reason        string // why recognition found it, if it did
 
 	Doc              int // which of the call's documents
 	Start, End       int // the bytes replaced in it
@@ -79,6 +80,12 @@ type recorder struct {
 	notes   []Change // of the edits that are not written yet
 	changes []Change
 	spared  []Spared
+	reasons map[selectedText]string
+}
+
+type selectedText struct {
+	text string
+	rule ruleID
 }
 
 // reported is the part of a key that the report keeps.
@@ -93,7 +100,7 @@ type reported struct {
 func (r *recorder) begin(report *Report) {
 	r.counting = report != nil
 	r.surveys, r.explain = r.counting && report.Detail >= Survey, r.counting && report.Detail >= Explain
-	r.hits, r.notes, r.changes, r.spared = nil, nil, nil, nil
+	r.hits, r.notes, r.changes, r.spared, r.reasons = nil, nil, nil, nil, nil
 	if r.counting {
 		r.hits, r.concealed = make([]int, len(r.set.rules)), r.concealed[:0]
 		r.routes.reset(0)
@@ -125,7 +132,7 @@ func (r *recorder) selected(e *edit, before string, id labelID, log *editLog) {
 	if !r.explain {
 		return
 	}
-	c := Change{Before: before, After: before}
+	c := Change{Before: before, After: before, Reason: r.reasons[selectedText{before, e.rule}]}
 	if !e.same {
 		c.After = log.replacement(e)
 	}
@@ -167,6 +174,14 @@ func (r *recorder) conceal(text string) {
 
 // concealName keeps a name that a finder hit out of the paths.
 func (r *recorder) concealName(k *key) { k.foundIn = r.routes.round }
+
+// justify notes why a value was found, for the change that the rule is about to make.
+func (r *recorder) justify(value string, rule ruleID, reason string) {
+	if r.reasons == nil {
+		r.reasons = map[selectedText]string{}
+	}
+	r.reasons[selectedText{strings.Clone(value), rule}] = reason
+}
 
 // spare explains why a value, in the string or number at hand, was not taken for data of this kind.
 func (r *recorder) spare(value, label, kind, reason string) {

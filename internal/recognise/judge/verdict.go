@@ -83,6 +83,9 @@ func (j *Judge) weigh(c candidate, n int, at surroundings) verdict {
 		if !isPlain(c.Kind, c.value) {
 			veto = j.veto(c)
 		}
+		if veto == "" && n >= 0 && (!c.Firm || c.Kind == secret) && j.isTranslation(n) {
+			veto = "among translations"
+		}
 	} else {
 		veto = unlike[c.Kind]
 	}

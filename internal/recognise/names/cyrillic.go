@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/mcphook/mcphook/internal/recognise/names/model"
 )
 
 // The model does not read Cyrillic, but a Russian name says what it is: Иван Петров, Петрова Анна Сергеевна.
@@ -17,6 +19,19 @@ var (
 	surnameEndings    = strings.Fields("ов ев ёв ин ын ск цк енко ук юк ян")
 	patronymicEndings = strings.Fields("ович евич ьич овн евн ичн")
 )
+
+// capitalLead is the first byte of each capital.
+const capitalLead = 0xD0
+
+func sortInCyrillic(word string) model.Sort {
+	switch {
+	case isGivenInCyrillic(word):
+		return model.Given
+	case endsIn(word, surnameEndings), endsIn(word, patronymicEndings):
+		return model.Surname
+	}
+	return model.Unlisted
+}
 
 // stem returns a word without the ending of its case.
 func stem(word string) string {
@@ -35,7 +50,6 @@ func endsIn(word string, endings []string) bool {
 
 // appendCyrillic appends each given name that has a surname or a patronymic beside it.
 func appendCyrillic(dst []Span, text string) []Span {
-	const capitalLead = 0xD0
 	var previous Span // the capitalised word before this one
 	for at := 0; ; {
 		i := strings.IndexByte(text[at:], capitalLead)

@@ -142,6 +142,10 @@ func Read(value string) (r model.Reading) {
 			r.Everyday++
 		}
 	}
+	if strings.IndexByte(value, capitalLead) >= 0 {
+		first, _, _ := strings.Cut(value, " ")
+		r.First, r.Last = sortInCyrillic(first), sortInCyrillic(value[strings.LastIndexByte(value, ' ')+1:])
+	}
 	r.Chance = chance(value)
 	return r
 }

@@ -40,7 +40,7 @@ func (read NameReader) of(value string, f *form) model.Reading {
 	switch {
 	case f.digits > 3, f.letters < 2, f.words > 6:
 		return model.Reading{}
-	case read == nil, f.script != latin && f.script != han:
+	case read == nil, f.script != latin && f.script != han && f.script != cyrillic:
 		return model.Reading{Chance: -1}
 	}
 	return read(value)
