@@ -101,8 +101,7 @@ func (j *Judge) startTable(n int) {
 	}
 	t.compareHeadings()
 	j.sampleColumns(rows[header+1:])
-	isOfPeople := scope.place.Parent.Term.IsPerson()
-	if header < 0 && declared == nil && (isOfPeople || listsEmails(rows) || slices.ContainsFunc(t.columns, j.readsAsNames)) {
+	if header < 0 && declared == nil && j.isOfPeople(rows) {
 		j.nameColumns()
 		t.compareHeadings()
 	}
@@ -178,36 +177,6 @@ func (t *table) compareHeadings() {
 	t.naming = int32(slices.IndexFunc(t.columns, func(c column) bool { return c.term.NamesPair() }))
 	if t.naming >= 0 {
 		t.holding = int32(slices.IndexFunc(t.columns, func(c column) bool { return c.term.HoldsPair() }))
-	}
-}
-
-// readsAsNames reports whether a column's cells alone show that it is of people.
-func (j *Judge) readsAsNames(c column) bool { return j.names(c.cells).Likeness() >= 0.7 }
-
-// listsEmails reports whether most rows have a cell that is an email address.
-func listsEmails(rows [][]sampled) bool {
-	isEmail := func(c sampled) bool {
-		return strings.IndexByte(c.text, '@') > 0 && email(chars.Trim(c.text)) == len(chars.Trim(c.text))
-	}
-	people := 0
-	for _, row := range rows {
-		if slices.ContainsFunc(row, isEmail) {
-			people++
-		}
-	}
-	return 2*people > len(rows)
-}
-
-// nameColumns heads the columns of a table of people that has no header, so that the scorer sees their cells.
-func (j *Judge) nameColumns() {
-	t := j.table()
-	person := j.inside(j.alone(j.label("person")))
-	for i, c := range t.columns {
-		heading := "column"
-		if j.names(c.cells).Likeness() >= 0.5 { // so that a Florence among them is no town
-			heading = "full name"
-		}
-		t.columns[i].site = j.site(j.label(heading), person)
 	}
 }
 

@@ -37,6 +37,7 @@ type Model interface {
 	Read(value string) model.Reading
 	Parts(name string) iter.Seq[string]
 	InMailbox(address string) iter.Seq[string]
+	IsCatalogue(text string) bool
 	IsEveryday(word string) bool
 	IsNoName(word string) bool
 	IsWellKnown(word string) bool
@@ -65,13 +66,14 @@ type Judge struct {
 
 // document is what lasts from one batch to the next.
 type document struct {
-	holder   int // the item of outer that holds it, or finding.Nowhere
-	begun    bool
-	number   int
-	examined int // the end of the last open-ended value
-	proseEnd int // the end of the last value that was searched as prose
-	searched int // the text before this has been searched for shapes
-	work     int // the bytes and items looked at, for the test of linear time
+	holder    int // the item of outer that holds it, or finding.Nowhere
+	begun     bool
+	number    int
+	examined  int // the end of the last open-ended value
+	proseEnd  int // the end of the last value that was searched as prose
+	searched  int // the text before this has been searched for shapes
+	catalogue struct{ isKnown, is bool }
+	work      int // the bytes and items looked at, for the test of linear time
 }
 
 // call is the state of one call of Judge.

@@ -101,3 +101,11 @@ func (j *Judge) forgetColumns() {
 	}
 	clear(j.columns)
 }
+
+// inCatalogue reports whether the document is a list of the names of things.
+func (j *Judge) inCatalogue() bool {
+	if c := &j.catalogue; !c.isKnown {
+		c.isKnown, c.is = true, j.format != doc.JSON && j.Model != nil && j.Model.IsCatalogue(j.text)
+	}
+	return j.catalogue.is
+}

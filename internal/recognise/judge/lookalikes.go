@@ -16,6 +16,8 @@ func hasTooFewDigits(c *candidate) bool {
 	switch {
 	case c.Kind == phone && c.digits == len(c.value) && !c.Part:
 		least = 7 // a shorter bare number is a count, as in mobile: 48213
+	case c.Kind == id && c.upper > 0 && c.spaces == 0 && len(c.value) > 5:
+		least = 3
 	case c.Kind == birthdate && c.Part:
 		least = 1
 	case c.Kind == birthdate && c.digits == len(c.value):

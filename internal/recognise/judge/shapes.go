@@ -180,7 +180,7 @@ func (j *Judge) shapeVeto(n, start, end int, shape detect.Kind) string {
 		s.under, s.ofPerson = owner.contexts[place].label, shape == ProseName && owner.namesPerson(place)
 		s.amounts = s.whole && isBareNumber(s.value) && owner.inAmounts(place)
 	}
-	s.label = s.under.text
+	s.label, s.inCatalogue = s.under.text, shape == ProseName && j.inCatalogue()
 	for i := range shapeVetoes {
 		if v := &shapeVetoes[i]; v.shapes&shape != 0 && v.applies(s) {
 			return v.name

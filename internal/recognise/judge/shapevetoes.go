@@ -22,6 +22,7 @@ type sighting struct {
 	shape                detect.Kind
 	whole                bool // it is all of the labelled value around it
 	inCode               bool
+	inCatalogue          bool // of a name: the document lists the names of things
 	fragment             bool // of a name: the words around it are no sentence
 }
 
@@ -146,6 +147,12 @@ var shapeVetoes = []shapeVeto{
 		masks:   []string{"note: The lamp is for Nora Quill"},
 	},
 	{
+		name: "in a list of things", shapes: ProseName,
+		applies: func(s *sighting) bool { return s.inCatalogue && !isInSentence(s) },
+		spares:  []string{strings.Repeat("Upper Valley, North Coast\n", 8) + "Nora Quill, North Coast"},
+		masks:   []string{strings.Repeat("Upper Valley, North Coast\n", 8) + "We asked Nora Quill"},
+	},
+	{
 		name: "a place", shapes: ProseName,
 		applies: isPlace,
 		spares:  []string{"We fly to Santa Clara"},
@@ -181,6 +188,16 @@ func isMessageID(s *sighting) bool {
 		return true
 	}
 	return strings.Contains(s.before[max(0, len(s.before)-longestName):], "<") && threadHeader.MatchString(lastLine(s.before))
+}
+
+// isInSentence reports whether an everyday word in small letters is beside the value, or the value is not in Latin letters.
+func isInSentence(s *sighting) bool {
+	before, after := strings.TrimRight(lastLine(s.before), " :"), strings.TrimPrefix(s.after, " ")
+	previous, next := before[chars.Letters.SkipBack(before, len(before)):], after[:chars.Letters.Skip(after, 0)]
+	isEveryday := func(word string) bool {
+		return len(word) > 1 && chars.IsLower(word[0]) && !lexicon.LookUp(word).Has(lexicon.Particle)
+	}
+	return isEveryday(previous) || isEveryday(next) || s.ofPerson || chars.IsWide(firstRune(s.value))
 }
 
 // isPlace is true of Santa Clara, and of a foreign town in Chinese, which ends as 哈里斯堡 does.

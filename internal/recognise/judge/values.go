@@ -88,6 +88,8 @@ func (j *Judge) isWorthWeighing(item *doc.Item, at *site) bool {
 		return false
 	case at.claim.Kind != lexicon.None:
 		return true
+	case at.label == &unlabelled && item.Role == doc.Value && item.Quoting == doc.Free: // words in brackets, such as a link's
+		return false
 	case item.End-item.Start > longestEscapedName:
 		return false
 	}

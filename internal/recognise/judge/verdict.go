@@ -85,6 +85,8 @@ func (j *Judge) weigh(c candidate, n int, at surroundings) verdict {
 		}
 		if veto == "" && n >= 0 && (!c.Firm || c.Kind == secret) && j.isTranslation(n) {
 			veto = "among translations"
+		} else if at.label == &unlabelled && at.claim.Kind == lexicon.None && j.inCatalogue() {
+			return nothing
 		}
 	} else {
 		veto = unlike[c.Kind]

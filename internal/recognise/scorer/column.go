@@ -17,6 +17,7 @@ type Column struct {
 	chances  float64 // of being names, added up
 	listed   int     // how many start with a common given name or end in a common surname
 	everyday int     // how many have a place, or a word that is no name
+	wordless int     // how many have no word that the model can read
 	seen     [SampledCells]fact
 }
 
@@ -36,6 +37,7 @@ func (c *Column) Add(cell string, asName NameReader) {
 	c.distinct++
 	c.chances += r.Chance
 	c.listed += int(flag(r.First == model.Given || r.Last == model.Surname || r.First == model.Pinyin))
+	c.wordless += int(flag(r.First == model.NoWord))
 	c.everyday += int(flag(r.Everyday > 0 || r.First == model.Place || r.Last == model.Place))
 }
 
@@ -44,7 +46,12 @@ func (c *Column) Likeness() float64 {
 	if c.distinct < 3 {
 		return 0
 	}
-	return c.chances / float64(c.distinct)
+	return max(c.chances, float64(c.listed-c.everyday)) / float64(c.distinct)
+}
+
+// CouldBeNames reports whether the cells are words, of which few are known as anything but names.
+func (c *Column) CouldBeNames() bool {
+	return c.distinct >= 3 && 4*(c.everyday+c.wordless) <= c.distinct
 }
 
 // addColumn adds the column of a value that has this score as a name, and this size.
