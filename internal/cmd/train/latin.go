@@ -190,7 +190,7 @@ func writeLatin(b *model.Builder, l listings) error {
 		side := 1
 		if !w.Common && w.Given+w.Surname > 0 {
 			side = 0
-		} else if w.Class == latin.PinyinGiven {
+		} else if w.Class == latin.PinyinGiven || w == (latin.Listing{Class: latin.Foreign}) {
 			continue
 		}
 		latin.EachTrigram(word, func(letters uint32) {

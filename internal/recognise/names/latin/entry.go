@@ -73,9 +73,12 @@ func (e Entry) listedName() bool {
 	return e.given() > 0 || e.surname() > 0 || e.class() == PinyinGiven
 }
 
+// isOnlyForeign reports whether no other list has a foreign word.
+func (e Entry) isOnlyForeign() bool { return e == Listing{Class: Foreign}.Entry() }
+
 // kind is a summary of e, coarse enough that training sees every pair of kinds.
 func (e Entry) kind() uint8 {
-	if class := e.class(); class != Unclassed && class != Town && (class != Foreign || !e.listedName()) {
+	if class := e.class(); class != Unclassed && class != Town && (class != Foreign || e.isOnlyForeign()) {
 		return uint8(class)
 	}
 	use := e.dictionary()

@@ -85,8 +85,8 @@ func (r *run) score(lattice *model.Lattice, from, to int) {
 		model.Pair(bit(first.inPhrase || last.inPhrase), named),
 		model.Pair(bit(first.inPhrase || last.inPhrase), form),
 		model.Feature(pack(language, form, uint8(first.shape), 0)),
-		model.Feature(pack(language, alone, first.kind, 0)),
-		model.Feature(pack(language, alone, last.kind, 0)),
+		model.Feature(pack(language, alone, first.kind, bit(f.class() == Foreign))),
+		model.Feature(pack(language, alone, last.kind, bit(l.class() == Foreign))),
 		// Its first word.
 		model.Feature(first.hash),
 		model.Pair(f, alone),

@@ -20,7 +20,7 @@ const (
 	// WeightScale is the stored weight that multiplies the odds by e.
 	WeightScale = 32
 
-	weightBits    = 19
+	weightBits    = 20
 	trigramBits   = 16
 	slotSize      = 4 // a fingerprint and a value, of 16 bits each
 	characterSize = 8
