@@ -93,7 +93,7 @@ func isFieldName(c *candidate) bool {
 // isRole is true of Usuario and 总经理, and false of 王经理.
 func isRole(c *candidate) bool {
 	if c.word.Has(lexicon.KeyWord) {
-		return true
+		return !c.word.Has(lexicon.AmbiguousName)
 	}
 	return c.wide > 0 && lexicon.Surname(c.value) == 0 && lexicon.Parse(c.value).IsPerson()
 }

@@ -118,8 +118,11 @@ func isRegion(c *candidate) bool {
 
 func isOrganisation(c *candidate) bool {
 	value := strings.TrimRight(c.value, ".")
-	if i := strings.LastIndexByte(value, ' '); i > 0 && lexicon.LookUp(value[i+1:]).Has(lexicon.Organisation) {
-		return true
+	_, rest, _ := strings.Cut(value, " ")
+	for word := range strings.FieldsSeq(rest) {
+		if (len(word) > 3 || strings.HasSuffix(rest, word)) && lexicon.LookUp(word).Has(lexicon.Organisation) {
+			return true
+		}
 	}
 	if next := strings.TrimLeft(clip(c.after, longestName), ", "); next != "" && next != c.after {
 		if word := next[:chars.Letters.Skip(next, 0)]; next[0] == '&' || len(word) <= len("GmbH") && lexicon.LookUp(word).Has(lexicon.Organisation) {

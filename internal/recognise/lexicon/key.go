@@ -77,7 +77,7 @@ func (k *Key) readWords(key string) {
 			k.mark(previous == ' ' || chars.IsUpper(r) && (endsAcronym || unicode.IsLower(previous)))
 			k.text[k.size], previous = byte(r)|0x20, r
 			k.size++
-		case r < utf8.RuneSelf || !chars.IsHan(r) && !unicode.IsLetter(r) || k.size+utf8.RuneLen(r) > len(k.text):
+		case r < utf8.RuneSelf || !chars.IsHan(r) && !unicode.In(r, unicode.L, unicode.M) || k.size+utf8.RuneLen(r) > len(k.text):
 			previous = ' '
 		case r >= '⺀': // Chinese has no spaces, so any character may start a word
 			k.mark(true)

@@ -137,11 +137,13 @@ func (f *filter) add(slot uint32) { f[slot/64] |= 1 << (slot % 64) }
 func (f *filter) has(slot uint32) bool { return f[slot/64]>>(slot%64)&1 != 0 }
 
 var load = sync.OnceValue(func() *dictionary {
-	d := &dictionary{traits: make(map[string]Traits, 8192)}
+	d := &dictionary{traits: make(map[string]Traits, 1<<13)}
+	// A key may have a small word after one of these: date_de_naissance.
+	linked := strings.Fields(`numero numéro número num nro nom nome nombre data date fecha cuenta conta code codice código
+		clave chave carta cartão tarjeta documento licencia título ligne plaque`)
 	for entry, traits := range Entries {
 		d.add(entry, traits)
-		// A key may have a small word between two: date_de_naissance.
-		if first, second, _ := strings.Cut(entry, "_"); traits.Has(kinds|personal) && second != "" {
+		if first, second, found := strings.Cut(entry, "_"); found && traits.Has(kinds|personal) && slices.Contains(linked, first) {
 			for _, link := range [...]string{"de", "di", "do", "da", "du"} {
 				d.add(first+link+second, traits)
 			}
