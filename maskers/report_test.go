@@ -101,7 +101,7 @@ func TestExplainLocatesEachChange(t *testing.T) {
 	report := trace(t, rules{emails}, m.Explain, `1`, `{"a b":[0,"to lily@example.com"]}`)
 	expect.Equal(t, []m.Change{{
 		Kind: "email", Path: m.Location{{Name: "a b", Index: -1}, {Index: 1}}, Before: "lily@example.com", After: "li***@example.com",
-		Doc: 1, Start: 14, End: 30, OutStart: 14, OutEnd: 31,
+		Reason: "it has the shape", Doc: 1, Start: 14, End: 30, OutStart: 14, OutEnd: 31,
 	}}, report.Changes)
 	expect.Equal(t, "$['a b'][1] $['a b'][*]", report.Changes[0].Path.String()+" "+report.Changes[0].Path.Pattern())
 }

@@ -35,7 +35,7 @@ func trainScorer(data *data, holdOut bool) (weights []byte, report string, err e
 
 	t := teacher{g, slices.DeleteFunc(slices.Clone(records), func(r record) bool { return r.times > 1 })}
 
-	const rounds, publicRounds = 3, 7
+	const rounds, publicRounds = 5, 12
 	var lessons, unseen []lesson
 	for _, r := range records {
 		hash := fnv.New32()
@@ -163,7 +163,7 @@ type scorerWeights [][scorer.Columns]weight
 // fitScorer finds the weights that make the right kinds likeliest, by AdaGrad, as descend does. Each step
 // ignores some facts at random, since real replies lack many that the made-up ones have.
 func fitScorer(lessons []lesson, r random) scorerWeights {
-	const epochs, rate, warmUp = 5, 0.15, 30
+	const epochs, rate, warmUp = 4, 0.15, 30
 	const kept = 0.875 // the share of the facts that each step uses
 	weights := make(scorerWeights, scorer.Rows)
 	var rows []uint32

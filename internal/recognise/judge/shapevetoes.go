@@ -149,8 +149,8 @@ var shapeVetoes = []shapeVeto{
 	{
 		name: "in a list of things", shapes: ProseName,
 		applies: func(s *sighting) bool { return s.inCatalogue && !isInSentence(s) },
-		spares:  []string{strings.Repeat("Upper Valley, North Coast\n", 8) + "Nora Quill, North Coast"},
-		masks:   []string{strings.Repeat("Upper Valley, North Coast\n", 8) + "We asked Nora Quill"},
+		spares:  []string{strings.Repeat("Upper Valley (North Coast)\n", 12) + "Nora Quill (North Coast)"},
+		masks:   []string{strings.Repeat("Upper Valley (North Coast)\n", 12) + "We asked Nora Quill"},
 	},
 	{
 		name: "a place", shapes: ProseName,

@@ -116,15 +116,19 @@ func (j *Judge) veto(c candidate) string {
 }
 
 // leastChance returns what the scorer must give a value for it to be masked.
-func (j *Judge) leastChance(at *site, value string) float64 {
+func (j *Judge) leastChance(at *site, value string, scored scorer.Verdict) float64 {
 	isLongCode := len(value) > 7 && hasDigit(value)
 	switch {
+	case scored.IsPlainlyName && at.claim.Kind == name && at.manner == inData && !at.scope.place.Parent.Term.NamesThing():
+		return 0.08 // made-up records hold far more things with people's names than real ones do
 	case at.isExpected: // an odd name among people is a leak, and worse than a login that is masked
-		return 0.15
+		return 0.25
 	case at.manner == inSentence && isLongCode && at.scope.Claim(at.term).Firm:
 		return 0.1 // only the setting keeps this label from being certain
-	case at.claim.Kind == lexicon.None && !mayBeFullName(value): // nothing but the scorer speaks for it
+	case at.claim.Kind == lexicon.None && scored.Kind != name: // nothing but the scorer speaks for it
 		return 0.75
+	case at.claim.Kind == lexicon.None && !mayBeFullName(value):
+		return 0.55
 	case j.asName == nil && at.claim.Kind == name && !mayBeFullName(value): // with no model, one word could be anything
 		return 0.7
 	}
@@ -164,8 +168,11 @@ func (j *Judge) score(value string, n int, at surroundings) verdict {
 		asNames = j.names(column)
 	}
 	scored, v := at.withRecord.Judge(value, asNames, j.asName), nothing
-	if scored.Chance >= j.leastChance(at.site, value) && (at.possible.Has(finding.Kind(scored.Kind)) || scored.Kind == name) {
+	if scored.Chance >= j.leastChance(at.site, value, scored) && (at.possible.Has(finding.Kind(scored.Kind)) || scored.Kind == name) {
 		v = verdict{scored.Kind, finding.Confidence(min(99, 100*scored.Chance)), scored.Reason}
+		if at.isExpected && scored.Chance > 0.5 { // the record and the value agree
+			v.confidence = max(v.confidence, finding.Likely)
+		}
 	}
 	if column != nil {
 		if v.kind != column.last.kind || max(scored.Chance, 1-scored.Chance) < sure {

@@ -87,6 +87,8 @@ type Verdict struct {
 	Kind   lexicon.Kind
 	Chance float64
 	Reason string // the evidence that counted most for the kind
+	// IsPlainlyName is set if the value starts with a common given name, and nothing in it or its column says otherwise.
+	IsPlainlyName bool
 }
 
 // Prospects returns, for each kind, the share of the values in such a place that are of it.

@@ -32,7 +32,11 @@ func (e Evidence) Judge(value string, column *Column, asName NameReader) Verdict
 	if column != nil && column.distinct > 1 {
 		e.addColumn(column, score, size)
 	}
-	return e.verdict()
+	v := e.verdict()
+	isOutnumbered := column != nil && column.distinct > 2 && column.Likeness() < 0.4
+	startsAsName := f.first == capital && reading.First == model.Given
+	v.IsPlainlyName = startsAsName && reading.Everyday == 0 && reading.Chance > 0.7 && !isOutnumbered
+	return v
 }
 
 // of gives the chance -1 if there is no model, or if it cannot read the value's letters.
