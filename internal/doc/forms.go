@@ -44,7 +44,7 @@ var leadingForms = indexForms(
 // innerForms have theirs after the first words.
 var innerForms = indexForms(
 	form(":x:", passwdLine), form(":*:", passwdLine),
-	form(":: ", `(?:(?:cn|sn|givenName|displayName):: (<full_name>[\w+]+)|(?:street|\w*ostalAddress):: (<street_address>\S+)|userPassword:: (<password>\S+(?:⏎ \S+)*))`),
+	form(":: ", `(?:(?:cn|sn|givenName|displayName):: (<given_name>[\w+]+)|(?:street|\w*ostalAddress):: (<street_address>\S+)|userPassword:: (<password>\S+(?:⏎ \S+)*))`),
 	form(`) "`, ` *\d*[13579]\) "(<key>[^"]+)"⏎ *\d+\) "(<value>…*)"`),                             // redis-cli
 	form(`["`, ` +\["(<key>[^"]+)"[^\]]*\]=>⏎ +(?:string\(\d+\) "(<value>…*)"|int\((<value>\d+))`), // PHP's var_dump
 	form("] => ", ` +\[(<key>[\w -]+)[^\]]*\] => (?:Array|\S+ Object|(<value>…+))`),                // and print_r
