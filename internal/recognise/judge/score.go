@@ -18,7 +18,9 @@ func (j *Judge) leastChance(at *site, value string, scored scorer.Verdict, colum
 		return 0.03
 	case scored.IsPlainlyName && at.claim.Kind == name && at.manner == inData && !at.scope.place.Parent.Term.NamesThing():
 		return 0.08 // made-up records hold far more things with people's names than real ones do
-	case at.isExpected: // an odd name among people is a leak, and worse than a login that is masked
+	case at.isExpected && mayBeFullName(value) && strings.Count(value, " ") == 1:
+		return 0.1 // an odd name among people is a leak, and worse than a firm that is masked
+	case at.isExpected:
 		return 0.25
 	case at.manner == inSentence && isLongCode && at.scope.Claim(at.term).Firm:
 		return 0.1 // only the setting keeps this label from being certain

@@ -35,7 +35,7 @@ func (e Evidence) Judge(value string, column *Column, asName NameReader) Verdict
 	v := e.verdict()
 	isOutnumbered := column != nil && column.distinct > 2 && column.Likeness() < 0.4
 	startsAsName := f.first == capital && reading.First == model.Given
-	v.IsPlainlyName = startsAsName && reading.Everyday == 0 && reading.Chance > 0.7 && !isOutnumbered
+	v.IsPlainlyName = startsAsName && reading.Chance > 0.7 && !isOutnumbered
 	return v
 }
 
