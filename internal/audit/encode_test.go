@@ -12,13 +12,14 @@ import (
 
 	"github.com/mcphook/mcphook/internal/audit"
 	"github.com/mcphook/mcphook/internal/testkit/expect"
+	"github.com/mcphook/mcphook/internal/testkit/proptest"
 	"github.com/mcphook/mcphook/sdk"
 )
 
 // The record is drawn by reflection, so a member that is added to it and not written fails this test.
 func TestALineIsWrittenAsItsTagsSay(t *testing.T) {
 	awkward := rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{"", "a\xff\xfeb", "\u2028", "张\u2029", "\"\\\n\b<{", "["}))
-	rapid.Check(t, func(t *rapid.T) {
+	proptest.Check(t, func(t *rapid.T) {
 		record := rapid.Make[sdk.Record]().Draw(t, "record")
 		record.Hits = append(record.Hits, record.Hits[:len(record.Hits)/2]...)
 		text := func() string { return awkward.Draw(t, "text") }

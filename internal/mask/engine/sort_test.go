@@ -6,10 +6,12 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/mcphook/mcphook/internal/testkit/proptest"
 )
 
 func TestSortingKeepsEachSpanAndOrdersThem(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	proptest.Check(t, func(t *rapid.T) {
 		var spans []span
 		for _, run := range rapid.SliceOfN(rapid.SliceOf(rapid.Int32Range(0, 99)), rapid.IntRange(0, 40).Draw(t, "runs"), 40).Draw(t, "starts") {
 			for _, start := range slices.Sorted(slices.Values(run)) {

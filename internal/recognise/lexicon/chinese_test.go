@@ -4,6 +4,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/mcphook/mcphook/internal/testkit/proptest"
 )
 
 func TestTheShortcutsForChineseChangeNoAnswer(t *testing.T) {
@@ -25,5 +27,5 @@ func TestTheShortcutsForChineseChangeNoAnswer(t *testing.T) {
 		check(t.Error, entry)
 		check(t.Error, entry+"明")
 	}
-	rapid.Check(t, func(t *rapid.T) { check(t.Fatal, piece.Draw(t, "first")+piece.Draw(t, "second")) })
+	proptest.Check(t, func(t *rapid.T) { check(t.Fatal, piece.Draw(t, "first")+piece.Draw(t, "second")) })
 }
