@@ -87,7 +87,7 @@ func (c *guardCommand) Run(ctx context.Context) error {
 			Shadow: c.Shadow, AllowAnonymous: c.AllowAnonymous,
 			MaxPayloadBytes: cmp.Or(c.MaxPayloadBytes, limit), MaxBytesInFlight: cmp.Or(c.MaxBytesInFlight, limit), MaxDepth: c.MaxDepth,
 		},
-		Rules: rules, Reloaded: func() { g.AnnounceTools() },
+		Rules: rules, Reloaded: func() { g.AnnounceTools() }, NoMetrics: isStdio,
 	}
 	if err := c.chooseAuditLog(&options); err != nil {
 		return err

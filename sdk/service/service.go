@@ -46,6 +46,8 @@ type Options struct {
 	// Log gets everything else, and never a payload value. The default is [slog.Default].
 	Log *slog.Logger
 
+	// NoMetrics saves counting calls, for a program that only uses Core and serves no routes.
+	NoMetrics bool
 	// Health, if set, is asked by /healthz, which fails with the text of its error.
 	Health func(context.Context) error
 	// Reloaded, if set, is called each time that new rules have taken effect.
@@ -196,7 +198,9 @@ func (s *Service) Observe(ctx context.Context, r sdk.Report) error {
 	if err != nil {
 		r.Outcome = sdk.Failed
 	}
-	s.metrics.count(r, &line.Record)
+	if !s.options.NoMetrics {
+		s.metrics.count(r, &line.Record)
+	}
 	return err
 }
 

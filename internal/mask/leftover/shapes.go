@@ -30,7 +30,16 @@ const (
 type Shape struct {
 	Sort   Sort
 	Search Search
-	Vague  bool // it could also be a pattern, as R* could
+	Vague  bool   // it could also be a pattern, as R* could
+	sign   string // what each of its masks holds, or "" if there is no such text
+}
+
+// MayBeIn is false only if Search finds nothing in text, nor in any part of it.
+func (s *Shape) MayBeIn(text string) bool {
+	if s.Sort == Token {
+		return token.MayBeTraced(text)
+	}
+	return strings.Contains(text, s.sign)
 }
 
 // A Mask is one rule's mask, and the kind of data that the rule selects.
@@ -65,24 +74,24 @@ func Shapes(masks []Mask) []Shape {
 		switch text := strings.TrimSpace(short); {
 		case text == "" || kindword.Length(text) > 0:
 		case long == short && isDistinctive(text):
-			learn(text, Shape{Sort: Replacement, Search: escapable(text)})
+			learn(text, Shape{Sort: Replacement, Search: escapable(text), sign: text[:strings.IndexAny(text+"&", escaped)]})
 		case long == short || text == "***":
-			learn(text, Shape{Replacement, whole(text), true})
+			learn(text, Shape{Replacement, whole(text), true, text})
 		}
 		switch {
 		case short == "z*":
-			learn("any initial", Shape{Initial, initials(chars.IsLetterOrDigit), true})
+			learn("any initial", Shape{Initial, initials(chars.IsLetterOrDigit), true, "*"})
 		case long == "A*":
-			learn("initial", Shape{Initial, initials(formula.IsInitial), true})
+			learn("initial", Shape{Initial, initials(formula.IsInitial), true, "*"})
 		case long != short && strings.Contains(long, "****"):
-			learn("cut", Shape{Partial, cuts, true})
+			learn("cut", Shape{Partial, cuts, true, "*"})
 		}
 	}
 	return append([]Shape{
 		{Sort: Token, Search: token.Traces},
-		{Sort: Hidden, Search: words(kinds)},
-		{Sort: Partial, Search: partials},
-		{Sort: Pseudonym, Search: hashes},
+		{Sort: Hidden, Search: words(kinds), sign: "HIDDEN"},
+		{Sort: Partial, Search: partials, sign: "*"},
+		{Sort: Pseudonym, Search: hashes, sign: "hash_"},
 	}, learnt...)
 }
 
@@ -91,11 +100,13 @@ func isDistinctive(text string) bool {
 	return len(text) > 4 && strings.Trim(text, chars.Lower+"* ") != ""
 }
 
+const escaped = `<>&"'|\`
+
 // escapable finds a text also as it is escaped in markup, in a table or inside quotes.
 func escapable(text string) Search {
 	var pattern strings.Builder
 	for _, r := range text {
-		if literal := regexp.QuoteMeta(string(r)); strings.ContainsRune(`<>&"'|\`, r) {
+		if literal := regexp.QuoteMeta(string(r)); strings.ContainsRune(escaped, r) {
 			fmt.Fprintf(&pattern, `(?:&#?\w+;|\\?%s{1,2})`, literal)
 		} else {
 			pattern.WriteString(literal)

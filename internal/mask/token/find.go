@@ -35,6 +35,17 @@ func Traces(text string, found func(start, end int)) {
 	}
 }
 
+// MayBeTraced is false only if Traces finds nothing in text, nor in any part of it.
+func MayBeTraced(text string) bool {
+	for end := 0; end < len(text); {
+		start := alphabet.Find(text, end)
+		if end = alphabet.Skip(text, start); end-start >= shortestPart {
+			return true
+		}
+	}
+	return false
+}
+
 func asciiLower(s string) string {
 	lower := []byte(s)
 	for i, c := range lower {

@@ -6,7 +6,9 @@ import (
 	"context"
 	"regexp"
 	"slices"
+	"strings"
 
+	"github.com/mcphook/mcphook/internal/json/jsonscan"
 	"github.com/mcphook/mcphook/internal/mask/leftover"
 	"github.com/mcphook/mcphook/maskers"
 )
@@ -50,6 +52,9 @@ func New(ctx context.Context, rules, shielded []maskers.Rule) *Check {
 
 // Rewrite returns docs, unless they hold a mask.
 func (c *Check) Rewrite(ctx context.Context, docs [][]byte) ([][]byte, error) {
+	if !slices.ContainsFunc(docs, c.mayHoldMask) {
+		return docs, nil
+	}
 	marked, err := c.set.Rewrite(ctx, docs)
 	if err != nil || slices.EqualFunc(marked, docs, bytes.Equal) {
 		return docs, err
@@ -67,6 +72,12 @@ func (c *Check) Rewrite(ctx context.Context, docs [][]byte) ([][]byte, error) {
 		}
 	}
 	return docs, nil
+}
+
+// mayHoldMask spares most calls the walk. With no escapes, each of a document's strings is a part of it.
+func (c *Check) mayHoldMask(doc []byte) bool {
+	text := jsonscan.View(doc)
+	return strings.Contains(text, `\`) || slices.ContainsFunc(c.shapes, func(s leftover.Shape) bool { return s.MayBeIn(text) })
 }
 
 // patternName matches the names of arguments in which R* is a pattern or a mark, and no initial.

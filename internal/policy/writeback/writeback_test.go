@@ -136,3 +136,24 @@ func FuzzCheck(f *testing.F) {
 		}
 	})
 }
+
+// An escape anywhere makes the check walk the arguments.
+func TestPassingOverPlainArgumentsChangesNoVerdict(t *testing.T) {
+	check := writeback.New(t.Context(), []maskers.Rule{
+		{Path: "$.a", With: maskers.Name}, {Path: "$.b", With: maskers.Partial(2, 2)},
+		{Path: "$.c", With: maskers.Replace("gone")}, {Path: "$.d", With: maskers.Replace("Team<X>")}, {Path: "$.e", With: maskers.Replace("<Place>")},
+	}, nil)
+	others := writeback.New(t.Context(), []maskers.Rule{{Path: "$.c", With: maskers.Replace("gone")}, {Path: "$.d", With: maskers.Replace("Team<X>")}}, nil)
+	pieces := rapid.SliceOfN(rapid.SampledFrom([]string{
+		"R", "*", "****", "138", "5678", " ", ",", "gone", "Team", "<X>", "&lt;X&gt;", "&lt;Place&gt;", "NAME_HIDDEN", "hash_0123456789abcdef",
+		"tok1_", "abcdefg234", "9",
+	}), 1, 5)
+	proptest.Check(t, func(t *rapid.T) {
+		value := strings.Join(pieces.Draw(t, "pieces"), "")
+		for _, c := range []*writeback.Check{check, others} {
+			if refuses(t, c, []byte(`{"v":"`+value+`"}`)) != refuses(t, c, []byte(`{"\u0076":"`+value+`"}`)) {
+				t.Fatal(value)
+			}
+		}
+	})
+}
