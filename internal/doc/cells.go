@@ -213,9 +213,14 @@ func (r *Reader) addCell(c *cell) {
 	item := &r.batch.Items[len(r.batch.Items)-1]
 	item.Role, item.Start, item.End, item.Column, item.Quoting = Cell, c.start, c.end, c.column, c.quoting
 	item.Depth, item.Path, item.Record = int32(len(r.frames)), pathTo(r.innermost().path, uint64(c.column)+1), r.row
-	if c.quoting == CSVQuoted || r.separators.Find(c.start) < c.end {
+	if c.quoting == CSVQuoted || r.separators.Find(c.start) < c.end && !isTime(r.text[c.start:c.end]) {
 		r.inQuotedCell = c.quoting == CSVQuoted
 		r.inside(c.start, c.end, Data)
 		r.inQuotedCell = false
 	}
 }
+
+var timeBytes = chars.NewSet(chars.Digits + "-:.+TZ ")
+
+// isTime is true of a cell such as 2025-03-01T09:30:00Z, whose colons part no pairs.
+func isTime(cell string) bool { return timeBytes.All(cell) && isPlain(cell) }

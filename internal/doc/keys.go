@@ -9,11 +9,14 @@ import (
 
 // A label in text is read backwards from its separator.
 
+var labelPadding = chars.NewSet(" \t*.") // dots may lead to the colon
+
 // labelBefore returns the label that ends at i, and its start. Before a colon it may be a phrase.
 func (r *Reader) labelBefore(i int, phrase bool) (label string, start int) {
 	from := min(i, max(r.floor, i-longestLabel))
-	text := strings.TrimRight(r.text[from:i], " \t*.") // dots may lead to the colon
-	if strings.HasSuffix(text, ">") {                  // <b>Phone</b>:
+	text := r.text[from:i]
+	text = text[:labelPadding.SkipBack(text, len(text))]
+	if strings.HasSuffix(text, ">") { // <b>Phone</b>:
 		text = text[:max(0, strings.LastIndex(text, "</"))]
 	}
 	if strings.HasSuffix(text, "']") || strings.HasSuffix(text, `"]`) {

@@ -75,8 +75,8 @@ func (r *Reader) tag(i int) int {
 	} else if name == "" {
 		return i + 1
 	}
-	kind, closing := htmlTags[name], r.text[i+1] == '/'
-	label := cmp.Or(r.plistKey(i), ofxLabel(name), name[strings.LastIndexByte(name, ':')+1:])
+	kind, label := r.meaningOf(name, i)
+	closing := r.text[i+1] == '/'
 	if kind >= table {
 		r.tableTag(kind, closing, i)
 	}
@@ -111,6 +111,17 @@ func (r *Reader) tag(i int) int {
 		r.add(text)
 	}
 	return end
+}
+
+// meaningOf returns the kind of the tag at i and, if that is an element, the label that it gives its content.
+func (r *Reader) meaningOf(name string, i int) (kind tagKind, label string) {
+	if name == "td" { // which most tags of a large page are
+		return tableCell, ""
+	}
+	if kind = htmlTags[name]; kind != element {
+		return kind, ""
+	}
+	return element, cmp.Or(r.plistKey(i), ofxLabel(name), name[strings.LastIndexByte(name, ':')+1:])
 }
 
 // ofxLabel spells out the tag in which OFX has a bank account. Elsewhere an account's ID is often a row's.

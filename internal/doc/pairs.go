@@ -228,9 +228,11 @@ func (r *Reader) afterDecoration(i, labelStart int) int {
 	}
 	for range 3 {
 		i = r.skipBlanks(i, r.lineEnd)
-		if name, _, end := r.tagAt(i, r.lineEnd); htmlTags[name] == inline {
-			i = end
+		name, _, end := r.tagAt(i, r.lineEnd)
+		if name == "" || htmlTags[name] != inline {
+			break
 		}
+		i = end
 	}
 	return r.skipBlanks(i, r.lineEnd)
 }

@@ -205,3 +205,21 @@ func TestALogsPairIsReadAsAnyOther(t *testing.T) {
 		}
 	})
 }
+
+func TestATimeHoldsNoPair(t *testing.T) {
+	times := 0
+	proptest.Check(t, func(t *rapid.T) {
+		cell := rapid.StringMatching(`([-:.+TZ 7]|09:30|2025){1,6}`).Draw(t, "cell")
+		if !isTime(cell) {
+			return
+		}
+		times++
+		r := Reader{text: cell, batch: Batch{Catalog: new(Catalog)}}
+		if r.inside(0, len(cell), Data); len(r.batch.Items) > 0 {
+			t.Fatalf("%q holds %+v", cell, r.batch.Items)
+		}
+	})
+	if times == 0 {
+		t.Error("no cell was a time")
+	}
+}

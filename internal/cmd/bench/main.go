@@ -22,6 +22,7 @@ type cli struct {
 	Tables       []string      `default:"calls,texts,memory,engine" enum:"calls,texts,memory,engine" help:"Tables to print."`
 	Presidio     string        `placeholder:"PYTHON" help:"A Python with presidio-analyzer and en_core_web_lg, to time that on the same texts."`
 	Against      string        `placeholder:"USERHOOK" help:"Another userhook, such as the last release, to time in the same rounds."`
+	Profile      string        `placeholder:"FILE" help:"Print nothing, and write a CPU profile of the same work, for go tool pprof or go build -pgo."`
 	Conventional bool          `hidden:""`
 }
 
@@ -30,6 +31,10 @@ func main() {
 	parsed := kong.Parse(&c, kong.Name("bench"))
 	if c.Conventional {
 		parsed.FatalIfErrorf(serveConventional())
+	}
+	if c.Profile != "" {
+		parsed.FatalIfErrorf(writeProfile(c.Profile))
+		return
 	}
 	parsed.FatalIfErrorf(c.run())
 }

@@ -28,7 +28,7 @@ func sortSpans(spans []span) {
 // mergeRun merges a copy of the last spans with those before them, and returns how many of those it moved.
 func mergeRun(spans, run []span) (moves int) {
 	last := len(spans) - len(run) - 1
-	for i := len(run) - 1; i >= 0; i-- {
+	for i := range slices.Backward(run) {
 		for ; last >= 0 && spans[last].start > run[i].start; last-- {
 			spans[last+i+1] = spans[last]
 			moves++

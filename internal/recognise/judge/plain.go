@@ -91,17 +91,23 @@ func (j *Judge) settle(n int, at *site, owner int, column *cells) bool {
 
 // isInert reports whether a search of text would find nothing, whatever the query, unless that has [AnyName].
 func isInert(text string) bool {
-	return detect.IsInert(text) && nextWords(text, 0) == len(text)
+	return detect.IsInert(text) && (!smallLetters.Any(text) || !capitals.Any(text)) // with both, it may be a name
 }
+
+var smallLetters, capitals = chars.NewSet(chars.Lower), chars.NewSet(chars.Upper)
 
 var cellEnds = chars.NewSet(", \t\r\n")
 
 // isInertCell reports whether a cell is inert, and ends where no shape goes on.
 func (j *Judge) isInertCell(item *doc.Item) bool {
-	if item.Quoting != doc.CSVBare && item.Quoting != doc.Barred || j.shapes&AnyName != 0 {
-		return false
+	ends := false
+	switch item.Quoting {
+	case doc.CSVBare, doc.Barred:
+		ends = j.format == doc.Tabular && cellEnds[byteAt(j.text, item.End)]
+	case doc.Markup:
+		ends = byteAt(j.text, item.Start-1) == '>' && strings.HasPrefix(j.text[item.End:], "</")
 	}
-	return cellEnds[byteAt(j.text, item.End)] && isInert(j.text[item.Start:item.End])
+	return ends && j.shapes&AnyName == 0 && isInert(j.text[item.Start:item.End])
 }
 
 // isNumberedChinese is true of 文三路 90 号: Chinese first, and then only that, spaces and two or more digits.

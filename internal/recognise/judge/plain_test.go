@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -98,10 +99,13 @@ func TestPassingOverInertCellsChangesNothing(t *testing.T) {
 	j := newRig(names.Model{}, nil)
 	cell := rapid.OneOf(codes, codes, rapid.SampledFrom([]string{"", "13812345678", "tel", "Bearer", "文三路", "号", "浙", "li@example.com", "12 Maple Street", "+86"}))
 	proptest.Check(t, func(t *rapid.T) {
-		delimiter := rapid.SampledFrom([]string{",", ", ", "\t", ";", "|", " | "}).Draw(t, "delimiter")
+		delimiter := rapid.SampledFrom([]string{",", ", ", "\t", ";", "|", " | ", "</td><td>"}).Draw(t, "delimiter")
 		text := strings.Join([]string{"order_id", "phone", "amount", "note"}, delimiter)
 		for range 4 {
 			text += "\n" + strings.Join(rapid.SliceOfN(cell, 4, 4).Draw(t, "row"), delimiter)
+		}
+		if delimiter[0] == '<' {
+			text = "<table><tr><td>" + strings.ReplaceAll(text, "\n", "</td></tr>\n<tr><td>") + "</td></tr></table>"
 		}
 		var found [2][]finding.Finding
 		for i, more := range [...]detect.Kind{0, AnyName} {
@@ -111,10 +115,22 @@ func TestPassingOverInertCellsChangesNothing(t *testing.T) {
 				}
 			})(text)
 			j.catalog.Restart()
+			slices.SortStableFunc(found[i], func(a, b finding.Finding) int { return cmp.Or(a.Start-b.Start, int(a.Shape)-int(b.Shape)) })
 		}
 		if !slices.Equal(found[0], found[1]) {
 			t.Fatalf("%s\ngot  %+v\nwant %+v", text, found[0], found[1])
 		}
+	})
+}
+
+func TestNothingIsFoundInWhatPartsCells(t *testing.T) {
+	j := newRig(names.Model{}, nil)
+	proptest.Check(t, func(t *rapid.T) {
+		gap := rapid.StringMatching(`([,;| \t\r\n]|</?t[dr]>){1,9}`).Draw(t, "gap")
+		if !partsCells(gap) {
+			t.Fatalf("%q is searched", gap)
+		}
+		_ = j.searcher(context.Background(), query(true, detect.All|Street|Names), func(f finding.Finding) { t.Fatalf("%q holds %+v", gap, f) })(gap)
 	})
 }
 

@@ -32,11 +32,26 @@ const chunkSize = 1 << 16
 
 var delimiters = chars.NewSet(",;| \t\r\n")
 
+// partsCells reports whether text is no more than what stands between two cells of a table.
+func partsCells(text string) bool {
+	for {
+		text = text[delimiters.Skip(text, 0):]
+		if text == "" || text[0] != '<' {
+			return text == ""
+		}
+		tag := strings.TrimPrefix(text[1:], "/")
+		if !strings.HasPrefix(tag, "td>") && !strings.HasPrefix(tag, "tr>") {
+			return false
+		}
+		text = tag[len("td>"):]
+	}
+}
+
 // searchStretch finds what has no label in text[start:end], outside the values that are taken.
 func (j *Judge) searchStretch(start, end int) {
 	first := start
 	for _, value := range j.taken {
-		if value.start < start || !delimiters.All(j.text[start:value.start]) {
+		if value.start < start || !partsCells(j.text[start:value.start]) {
 			j.searchGap(start, min(value.start, end))
 		}
 		start = max(start, value.end)
