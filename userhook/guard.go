@@ -14,6 +14,7 @@ import (
 	"os/signal"
 	"runtime"
 	"syscall"
+	"time"
 
 	"github.com/mcphook/mcphook/internal/guard"
 	"github.com/mcphook/mcphook/internal/guard/process"
@@ -113,9 +114,10 @@ func (c *guardCommand) Run(ctx context.Context) error {
 func (c *guardCommand) relayStdio(ctx context.Context, g *guard.Guard, stderr io.Writer) error {
 	cmd := exec.Command(c.Command[0], c.Command[1:]...)
 	cmd.Env = serverEnvironment()
-	// Messages are masked one after another, so more threads would only cost memory and wake-ups.
+	// Messages are masked one after another, so more threads would only cost memory and wake-ups. At the start
+	// they are needed: the wait for the server's exit would hold the only one for up to 20 ms, until Go notices.
 	if os.Getenv("GOMAXPROCS") == "" {
-		runtime.GOMAXPROCS(1)
+		time.AfterFunc(250*time.Millisecond, func() { runtime.GOMAXPROCS(1) })
 	}
 	server, err := process.Start(cmd)
 	if err != nil {
