@@ -11,7 +11,7 @@ import (
 	"github.com/mcphook/mcphook/internal/recognise/names"
 )
 
-// The finders for prose, in English and Chinese. The two for names bring a model of about 4 MB into
+// The finders for prose, in English and Chinese. The two for names bring a model of about 5 MB into
 // a program that uses them. In a rule set, either also lets [NameField] judge a value by its looks, and
 // has a later [FindRepeated] follow a name by its parts.
 var (

@@ -31,7 +31,7 @@ const (
 	modelled = Street | Names
 )
 
-// Model is the functions of package names that need its 4 MB model. A program that makes no Model does not link that.
+// Model is the functions of package names that need its 5 MB model. A program that makes no Model does not link that.
 type Model interface {
 	AppendNames(dst []names.Span, text string, s names.Setting) []names.Span
 	Read(value string) model.Reading
@@ -139,7 +139,7 @@ func (j *Judge) begin() {
 	j.begun = true
 	held := j.held()
 	if j.format != doc.JSON && held.claim.Kind == lexicon.Name && !held.isThing && j.query.Labels {
-		j.leadingNames(0, len(j.text), held.site, &unlabelled)
+		j.leadingNames(0, len(j.text), *held, &unlabelled)
 	}
 	if j.format == doc.Plain {
 		return

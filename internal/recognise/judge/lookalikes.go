@@ -166,11 +166,6 @@ var version = regexp.MustCompile(`^(?:[a-z-]+@|v|npm:[~^]?)?\d{1,3}(?:\.\d{1,3})
 
 func isVersion(c *candidate) bool { return c.has(".") && version.MatchString(c.value) }
 
-// isPlainLink is true of a link that has no room for a credential.
-func isPlainLink(c *candidate) bool {
-	return c.has("/") && (strings.HasPrefix(c.value, "https://") || strings.HasPrefix(c.value, "http://")) && !c.has("@?=#") && c.digits < 4
-}
-
 func isNoAccount(c *candidate) bool {
 	return len(c.value) < 5 || c.wide > 0 || c.spaces > 0 || c.has("*") || c.has("/") && !c.Part && (c.Firm || !lexicon.Parse(c.label).IsTentative()) || c.word.Has(lexicon.KeyWord|lexicon.Ordinary) || c.inCode && repeatsLabel(c) ||
 		!c.Firm && c.digits == 0 && !c.has("_@/")

@@ -81,7 +81,7 @@ func (j *Judge) settle(n int, at *site, owner int, column *cells) bool {
 		return false
 	}
 	context := &j.contexts[n]
-	context.site, context.owner, context.cells, context.isThing = at, owner, column, false
+	context.site, context.owner, context.cells, context.isThing, context.ofPerson = at, owner, column, false, false
 	isTaken := v.stands() && j.found(n, item.Start, item.End, at.label, v)
 	if j.format != doc.JSON && (isTaken || j.isInertCell(item)) {
 		j.taken = append(j.taken, stretch{item.Start, item.End})

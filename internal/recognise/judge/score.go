@@ -16,24 +16,35 @@ func (j *Judge) leastChance(at *site, value string, scored scorer.Verdict, colum
 	switch {
 	case column != nil && column.isMostly(scored.Kind): // a column is masked whole, or its odd cells would show
 		return 0.03
-	case scored.IsPlainlyName && at.claim.Kind == name && at.manner == inData && !at.scope.place.Parent.Term.NamesThing():
-		return 0.08 // made-up records hold far more things with people's names than real ones do
-	case at.isExpected && mayBeFullName(value) && strings.Count(value, " ") == 1:
-		return 0.1 // an odd name among people is a leak, and worse than a firm that is masked
-	case at.isExpected:
-		return 0.25
 	case at.manner == inSentence && isLongCode && at.scope.Claim(at.term).Firm:
 		return 0.1 // only the setting keeps this label from being certain
+	case at.claim.Kind == name:
+		return j.leastChanceOfName(at, value, scored)
 	case scored.Kind == lexicon.Location: // the label says what it is, and the scorer only whose
 		return 0.35
 	case at.claim.Kind == lexicon.None && scored.Kind != name: // nothing but the scorer speaks for it
 		return 0.75
 	case at.claim.Kind == lexicon.None && !mayBeFullName(value):
 		return 0.55
-	case j.asName == nil && at.claim.Kind == name && !mayBeFullName(value): // with no model, one word could be anything
+	}
+	return usualChance
+}
+
+const usualChance = 0.45
+
+// leastChanceOfName is leastChance under a label such as "name" or "owner".
+func (j *Judge) leastChanceOfName(at *site, value string, scored scorer.Verdict) float64 {
+	switch {
+	case scored.IsPlainlyName && at.manner == inData && !at.scope.place.Parent.Term.NamesThing():
+		return 0.08 // made-up records hold far more things with people's names than real ones do
+	case at.isExpected && mayBeFullName(value) && strings.Count(value, " ") == 1:
+		return 0.1 // an odd name among people is a leak, and worse than a firm that is masked
+	case at.isExpected:
+		return 0.25
+	case j.asName == nil && !mayBeFullName(value): // with no model, one word could be anything
 		return 0.7
 	}
-	return 0.45
+	return usualChance
 }
 
 // A streak is the scorer's last verdicts on a column. A long one of sure verdicts settles the column.
@@ -51,44 +62,60 @@ func (s *streak) isMostly(kind lexicon.Kind) bool {
 	return s.scored >= 2 && 4*int(s.found[kind]) >= 3*s.scored
 }
 
+// settled returns the verdict on a value if the cells before it leave no need to score it.
+func (s *streak) settled(value string) (_ verdict, isSettled bool) {
+	switch {
+	case s.length < scorer.SampledCells:
+		return nothing, false
+	case s.last.stands():
+		return s.last, true
+	}
+	return likeItsColumn, !mayBeFullName(value) // among things, a person may still turn up
+}
+
+func (s *streak) add(v verdict, chance float64) {
+	const sure = 0.97
+	if v.kind != s.last.kind || max(chance, 1-chance) < sure {
+		s.length = 0
+	}
+	s.last, s.length, s.scored = v, s.length+1, s.scored+1
+	s.found[v.kind]++
+}
+
 // score returns the scorer's verdict on a value.
 func (j *Judge) score(value string, n int, at surroundings) verdict {
-	const settled, sure = scorer.SampledCells, 0.97
 	if at.claim.Kind != secret && (len(value) > longestValue || strings.Count(value, "\n") > 3) {
 		return nothing // a document, in which the values are looked for
 	}
 	signature := j.addRecord(at)
 	var column *cells
-	var asNames *scorer.Column
 	if n >= 0 && at.manner == inData {
 		column = j.column(n, at)
 	}
-	if column != nil {
-		if column.site != at.site || column.signature != signature {
-			column.streak = streak{site: at.site, signature: signature}
-		}
-		// Among things, a person may still turn up.
-		if column.length >= settled && column.last.stands() {
-			return column.last
-		} else if column.length >= settled && !mayBeFullName(value) {
-			return likeItsColumn
-		}
-		asNames = j.names(column)
+	if column == nil {
+		return j.decide(at.site, value, at.withRecord.Judge(value, nil, j.asName), nil)
 	}
-	scored, v := at.withRecord.Judge(value, asNames, j.asName), nothing
-	if scored.Chance >= j.leastChance(at.site, value, scored, column) && (at.possible.Has(finding.Kind(scored.Kind)) || scored.Kind == name) {
-		v = verdict{scored.Kind, finding.Confidence(min(99, 100*scored.Chance)), scored.Reason, scored.IsPlainlyName}
-		if at.isExpected && scored.Chance > 0.5 { // the record and the value agree
-			v.confidence = max(v.confidence, finding.Likely)
-		}
+	if column.site != at.site || column.signature != signature {
+		column.streak = streak{site: at.site, signature: signature}
 	}
-	if column != nil {
-		if v.kind != column.last.kind || max(scored.Chance, 1-scored.Chance) < sure {
-			column.length = 0
-		}
-		column.last = v
-		column.length, column.scored = column.length+1, column.scored+1
-		column.found[v.kind]++
+	if v, isSettled := column.settled(value); isSettled {
+		return v
+	}
+	scored := at.withRecord.Judge(value, j.names(column), j.asName)
+	v := j.decide(at.site, value, scored, column)
+	column.streak.add(v, scored.Chance)
+	return v
+}
+
+// decide turns the scorer's chance into a verdict.
+func (j *Judge) decide(at *site, value string, scored scorer.Verdict, column *cells) verdict {
+	isPossible := at.possible.Has(finding.Kind(scored.Kind)) || scored.Kind == name
+	if !isPossible || scored.Chance < j.leastChance(at, value, scored, column) {
+		return nothing
+	}
+	v := verdict{scored.Kind, finding.Confidence(min(99, 100*scored.Chance)), scored.Reason, scored.IsPlainlyName}
+	if at.isExpected && scored.Chance > 0.5 { // the record and the value agree
+		v.confidence = max(v.confidence, finding.Likely)
 	}
 	return v
 }

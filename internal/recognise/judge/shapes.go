@@ -21,12 +21,6 @@ func callsThing(s *sighting) bool {
 	return term.IsTitle() || isShort && (term.NamesThing() || s.under.scored.OfThing && term == lexicon.Term{} || term.NamesPair() && !s.ofPerson)
 }
 
-// namesPerson reports whether item n is under a label such as "name" in a person's record.
-func (j *Judge) namesPerson(n int) bool {
-	at := j.contexts[n]
-	return at.claim.Kind == name && at.scoring != nil && at.isExpected
-}
-
 // chunkSize bounds the work between two looks at the context.
 const chunkSize = 1 << 16
 
@@ -192,7 +186,7 @@ func (j *Judge) shapeVeto(n, start, end int, shape detect.Kind) string {
 	}
 	s.under = &unlabelled
 	if place != finding.Nowhere {
-		s.under, s.ofPerson = owner.contexts[place].label, shape == ProseName && owner.namesPerson(place)
+		s.under, s.ofPerson = owner.contexts[place].label, shape == ProseName && owner.contexts[place].ofPerson
 		s.amounts = s.whole && isBareNumber(s.value) && owner.inAmounts(place)
 	}
 	s.label, s.inCatalogue = s.under.text, shape == ProseName && j.inCatalogue()

@@ -133,14 +133,6 @@ var shapeVetoes = []shapeVeto{
 		masks:  []string{"it is for Nora Quill MD", "<b>Nora Quill</b>"},
 	},
 	{
-		name: "a measure word", shapes: ProseName,
-		applies: func(s *sighting) bool {
-			return chars.OneOf(firstRune(s.value), "张段章项包") && chars.OneOf(lastRune(s.before), "两几多某每该同")
-		},
-		spares: []string{"读取某张表的数据"},
-		masks:  []string{"昨天是张表来的"},
-	},
-	{
 		name: "part of what a thing is called", shapes: ProseName,
 		applies: callsThing,
 		spares:  []string{"product: The lamp by Nora Quill"},
@@ -157,12 +149,6 @@ var shapeVetoes = []shapeVeto{
 		applies: isPlace,
 		spares:  []string{"We fly to Santa Clara"},
 		masks:   []string{"We fly with Nora Quill"},
-	},
-	{
-		name: "in a program", shapes: ProseName,
-		applies: func(s *sighting) bool { return s.inCode },
-		spares:  []string{`const greeting = "Hello from Nora Quill";`},
-		masks:   []string{"Hello from Nora Quill"},
 	},
 }
 

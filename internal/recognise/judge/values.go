@@ -27,6 +27,10 @@ func (j *Judge) value(n int, at surroundings) {
 	if at.claim.Kind == address && j.isLocality(n) {
 		at.site = at.as(unclaimed)
 	}
+	if at.claim.Kind == name && !at.claim.Firm && at.manner == inData {
+		j.addRecord(at)
+		at.ofPerson, j.contexts[n].ofPerson = at.isExpected, at.isExpected
+	}
 	if item.Ending == doc.Closed {
 		j.closed(n, at)
 	} else if !j.openEnded(n, item, at, at.label, true) && at.wanted {
@@ -76,7 +80,7 @@ func (j *Judge) closed(n int, at surroundings) {
 	if taken := j.found(n, start, end, at.label, v); taken && !isCutOff {
 		j.taken = append(j.taken, stretch{start, end})
 	} else if !v.stands() && v.kind == name && item.Role != doc.Cell && item.Setting == doc.Data {
-		j.leadingNames(start, end, at.site, at.label)
+		j.leadingNames(start, end, at, at.label)
 	}
 }
 
@@ -97,16 +101,15 @@ func (j *Judge) isWorthWeighing(item *doc.Item, at *site) bool {
 }
 
 // leadingNames finds the names that start a value which is none as a whole, and reports them under l.
-func (j *Judge) leadingNames(start, end int, at *site, l *label) {
+func (j *Judge) leadingNames(start, end int, at surroundings, l *label) {
 	item := doc.Item{Start: start, End: end, Ending: doc.Line}
-	j.openEnded(j.itemBefore(start), &item, surroundings{site: at, owner: noRecord}, l, false)
+	j.openEnded(j.itemBefore(start), &item, surroundings{site: at.site, owner: noRecord, ofPerson: at.ofPerson}, l, false)
 }
 
 // leadsValue reports whether a part of a value is worth weighing as a name. Where no person is
 // expected, one word is not: most titles start with a capital, as "Österr. Bundesliga" does.
-func leadsValue(at *site, part string, isWhole bool) bool {
-	isPersons := at.claim.Firm || at.scoring != nil && at.isExpected
-	return !isWhole && (isPersons || mayBeFullName(part))
+func leadsValue(at surroundings, part string, isWhole bool) bool {
+	return !isWhole && (at.claim.Firm || at.ofPerson || mayBeFullName(part))
 }
 
 // unpadded returns start and end without the spaces at the edges of the text between them.
@@ -140,7 +143,7 @@ func (j *Judge) openEnded(n int, item *doc.Item, at surroundings, l *label, repo
 		rest := j.rest(i, item.End)
 		start, end := quickExtent(rest, claim, item.Ending)
 		j.examine(i, i+end)
-		if start >= end || !reportsSpared && !leadsValue(at.site, rest[start:end], end == item.End-item.Start) {
+		if start >= end || !reportsSpared && !leadsValue(at, rest[start:end], end == item.End-item.Start) {
 			break
 		}
 		v := j.weigh(candidate{Claim: claim, value: rest[start:end], after: rest[end:], bare: true, inCode: item.Setting == doc.Code}, -1, at)

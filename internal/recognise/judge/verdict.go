@@ -73,35 +73,48 @@ func (j *Judge) weigh(c candidate, n int, at surroundings) verdict {
 	if at.isFullName && mayBeFullName(c.value) && !hasDigit(c.value) {
 		c.Firm, v.confidence = true, fullName.confidence
 	}
-	if !c.Firm {
-		if v = j.score(c.value, n, at); v == likeItsColumn {
-			return v
-		} else if v.isPlainlyName { // whatever follows it
-			c.after = ""
+	if c.Firm {
+		return j.upheld(v, c, n, at)
+	}
+	// Nearly all that follows a label in a program is an expression, which is quicker to tell than to score.
+	if c.inCode && c.bare {
+		if veto := j.veto(c); veto != "" {
+			return spared(at, c.Kind, veto)
 		}
 	}
-	veto := ""
-	if v.stands() {
-		c.Part = c.Part || !c.Firm && v.kind == address
-		c.Kind = v.kind
-		if !isPlain(c.Kind, c.value) {
-			veto = j.veto(c)
-		}
-		if veto == "" && n >= 0 && (!c.Firm || c.Kind == secret) && j.isTranslation(n) {
-			veto = "among translations"
-		} else if at.label == &unlabelled && at.claim.Kind == lexicon.None && j.inCatalogue() {
-			return nothing
-		}
-	} else {
-		veto = unlike[c.Kind]
-	}
-	switch {
-	case v.stands() && veto == "":
+	switch v = j.score(c.value, n, at); {
+	case v == likeItsColumn:
 		return v
-	case at.claim.Kind == lexicon.None:
+	case !v.stands():
+		return spared(at, c.Kind, unlike[c.Kind])
+	case at.label == &unlabelled && at.claim.Kind == lexicon.None && j.inCatalogue():
+		return nothing
+	case v.isPlainlyName: // whatever follows it
+		c.after = ""
+	}
+	c.Kind, c.Part = v.kind, c.Part || v.kind == address
+	return j.upheld(v, c, n, at)
+}
+
+// upheld returns v, unless the candidate plainly is something else.
+func (j *Judge) upheld(v verdict, c candidate, n int, at surroundings) verdict {
+	if !isPlain(c.Kind, c.value) {
+		if veto := j.veto(c); veto != "" {
+			return spared(at, c.Kind, veto)
+		}
+	}
+	if n >= 0 && (!c.Firm || c.Kind == secret) && j.isTranslation(n) {
+		return spared(at, c.Kind, "among translations")
+	}
+	return v
+}
+
+// spared gives a reason only where the label would have led one to expect a mask.
+func spared(at surroundings, kind lexicon.Kind, reason string) verdict {
+	if at.claim.Kind == lexicon.None {
 		return nothing
 	}
-	return verdict{kind: c.Kind, reason: veto}
+	return verdict{kind: kind, reason: reason}
 }
 
 // veto returns the name of the one that spares a candidate, or "".

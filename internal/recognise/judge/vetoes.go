@@ -1,10 +1,6 @@
 package judge
 
-import (
-	"strings"
-
-	"github.com/mcphook/mcphook/internal/recognise/lexicon"
-)
+import "github.com/mcphook/mcphook/internal/recognise/lexicon"
 
 // A veto spares a value that plainly is something else, whatever its label or its score.
 type veto struct {
@@ -95,16 +91,8 @@ var vetoes = []veto{
 		"/run/secrets/db | ./key | chain.pem | ^0.5.0 | ab", "/green/kettle | /k3Jx9+a/b",
 	},
 	{
-		"a link", kinds(secret), isPlainLink,
-		"https://example.com/downloads", "https://example.com/h/9f2a7c41d8e0",
-	},
-	{
 		"no account", kinds(handle), isNoAccount,
 		"enable | https://t.me/project", "lqy_2048 | 20481735",
-	},
-	{
-		"a coin's address", kinds(secret), func(c *candidate) bool { return !c.Firm && len(c.value) == 42 && strings.HasPrefix(c.value, "0x") },
-		"0xdac17f958d2ee523a2206206994597c13d831ec7… ", "0xdac17f958d2ee523… ",
 	},
 	{
 		"the name or version of a secret", kinds(secret), func(c *candidate) bool { return c.Loose && (isVersion(c) || isSecretName(c)) },

@@ -10,7 +10,7 @@ import (
 	"github.com/mcphook/mcphook/internal/text/chars"
 )
 
-// Model has all that needs the 4 MB model as methods, for a caller that must work without linking it.
+// Model has all that needs the 5 MB model as methods, for a caller that must work without linking it.
 type Model struct{}
 
 // AppendNames is [AppendNames].
