@@ -205,7 +205,7 @@ func (s *Store) Check(context.Context) error {
 		return s.failure
 	}
 	s.failure = s.explain(s.transact(func() error {
-		_, err := s.exec(putLogEntry, 0, make([]byte, min(s.maxPages*pageSize/8, 1<<20)), 0)
+		_, err := s.exec(putLogEntry, 0, make([]byte, min(s.maxBytes/8, 1<<20)), 0)
 		if err == nil {
 			_, err = s.exec(`delete from records where id = 0`)
 		}

@@ -25,7 +25,8 @@ import (
 const MaxBytes = 1 << 30
 
 const (
-	// Each new value lands in a page of its own, which is written whole. Still smaller pages would slow large replies.
+	// pageSize is that of a new file. A small commit writes a whole page for each value, so it is half of
+	// SQLite's default. Still smaller pages would slow large replies.
 	pageSize      = 2048
 	applicationID = 0x6d637076 // "mcpv"
 	// patience is how long a call waits for other processes' writes.
@@ -49,7 +50,7 @@ type Store struct {
 	mu                       sync.Mutex
 	conn                     *sql.Conn
 	statements               map[string]*sql.Stmt
-	maxPages                 int64
+	maxBytes                 int64
 	failure                  error // of the last write
 	commits                  *commitWatch
 	lastHead                 vault.Head
@@ -62,15 +63,14 @@ func Open(ctx context.Context, path string, maxBytes int64) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{path: path, now: time.Now, statements: map[string]*sql.Stmt{}, maxPages: maxBytes / pageSize}
+	s := &Store{path: path, now: time.Now, statements: map[string]*sql.Stmt{}, maxBytes: maxBytes}
 	if s.file, err = privateFile(path); err != nil {
 		return nil, err
 	}
 	// With a write-ahead log and these settings, a commit outlives the process without waiting for the disk.
 	settings := url.Values{"_pragma": {
 		fmt.Sprintf("busy_timeout(%d)", patience.Milliseconds()), "synchronous(normal)", "secure_delete(on)",
-		fmt.Sprintf("max_page_count(%d)", s.maxPages), "journal_size_limit(8388608)",
-		fmt.Sprintf("page_size(%d)", pageSize), fmt.Sprintf("wal_autocheckpoint(%d)", 4<<20/pageSize),
+		fmt.Sprintf("page_size(%d)", pageSize), "journal_size_limit(8388608)",
 		"cache_size(-512)", // KiB; the system caches the file too, and a guard is mostly idle
 	}}
 	source := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: settings.Encode()}
@@ -81,6 +81,9 @@ func Open(ctx context.Context, path string, maxBytes int64) (*Store, error) {
 	s.closeWatch = sync.OnceFunc(s.commits.close)
 	if s.conn, err = s.db.Conn(ctx); err == nil {
 		err = s.prepare()
+	}
+	if err == nil {
+		err = s.limitSize()
 	}
 	if err != nil {
 		return nil, errors.Join(s.explain(err), s.Close())
@@ -138,6 +141,17 @@ func (s *Store) prepare() error {
 		_, err := s.conn.ExecContext(context.Background(), fmt.Sprintf("%s pragma application_id = %d; pragma user_version = %d", schema, applicationID, vault.Version))
 		return err
 	})
+}
+
+// limitSize bounds the file and its write-ahead log. SQLite counts both in pages, whose size is set when a file is made.
+func (s *Store) limitSize() error {
+	const logBytes = 4 << 20
+	var page int64
+	if err := s.scan("pragma page_size", &page); err != nil {
+		return err
+	}
+	_, err := s.conn.ExecContext(context.Background(), fmt.Sprintf("pragma max_page_count = %d; pragma wal_autocheckpoint = %d", s.maxBytes/page, logBytes/page))
+	return err
 }
 
 func (s *Store) checkFormat() (empty bool, _ error) {

@@ -2,6 +2,7 @@ package sqlite
 
 import (
 	"database/sql"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -68,5 +69,28 @@ func TestFilesThatAreNoVaultAreLeftAlone(t *testing.T) {
 		_, err := Open(t.Context(), path, MaxBytes)
 		expect.Contains(t, fmt.Sprint(err), want)
 		expect.Equal(t, before, expect.Must(os.ReadFile(path)))
+	}
+}
+
+// A file keeps the page size that it was made with, which was 4096 in earlier releases.
+func TestTheLimitOnSizeHoldsForAnyPageSize(t *testing.T) {
+	const limit = 256 << 10
+	for _, size := range []int64{pageSize, 4096} {
+		path := filepath.Join(t.TempDir(), "vault.db")
+		expect.OK(t, expect.Must(Open(t.Context(), path, limit)).Close())
+		db := expect.Must(sql.Open("sqlite", path))
+		expect.Must(db.Exec(fmt.Sprintf("pragma journal_mode = delete; pragma page_size = %d; vacuum; pragma journal_mode = wal", size)))
+		expect.OK(t, db.Close())
+
+		s := expect.Must(Open(t.Context(), path, limit))
+		var err error
+		for id := uint64(1); err == nil; id++ {
+			_, err = s.Put(t.Context(), vault.Change{Records: []vault.Record{{ID: id, Box: make([]byte, 8<<10)}}})
+		}
+		expect.Equal(t, true, errors.Is(err, vault.ErrFull))
+		expect.OK(t, s.Close())
+		if reached := expect.Must(os.Stat(path)).Size(); reached > limit || reached < limit*3/4 {
+			t.Errorf("with pages of %d bytes, the file is full at %d and not at %d", size, reached, limit)
+		}
 	}
 }
