@@ -74,7 +74,7 @@ func (p *payload) open(ctx context.Context, env agentrun.Envelope, raw []byte, t
 	if env.Event.After {
 		m.Response = &Part{Header: env.Response.Header(), Status: env.Response.Status()}
 	}
-	request, err := env.Request.Body(nil) // metrics keep the name of the tool
+	request, err := env.Request.Body(nil) // not from the arena, since what is read from a request may outlive the call
 	switch {
 	case tooLarge:
 		m.Request.Body = request

@@ -59,7 +59,7 @@ func (r *run) decide(ctx context.Context) (Verdict, error) {
 	if r.message.Response != nil {
 		direction = r.toClient
 	}
-	if arena.Of(ctx) != nil { // the hooks are this module's own
+	if arena.Of(ctx) != nil { // only this module's hooks run under an arena, and none edits in place
 		return direction(ctx)
 	}
 	before := r.fingerprint()

@@ -31,8 +31,8 @@ func (v *Vault) logEntries(marks []memory.Mark) (boxes [][]byte) {
 	return boxes
 }
 
-// remember adds marks that went into the log as so many entries, up to a position. Unless another
-// process's entries came before them, there is then nothing to catch up with.
+// remember adds marks that this process has just logged, as that many entries ending at position last. If they directly
+// follow what it has read, it need not read them back. Otherwise catchUp reads them, with those that came between.
 func (v *Vault) remember(marks []memory.Mark, entries, last uint64) {
 	v.syncing.Lock()
 	defer v.syncing.Unlock()

@@ -15,7 +15,7 @@ const mostKept = 5 << 20
 // An Arena is for one goroutine. A nil one lends fresh memory.
 type Arena struct {
 	block *[]byte // nil until something is lent
-	lent  int     // which is more than the block has, if that was too small
+	lent  int     // bytes asked for; what the block had no room for came from the heap
 }
 
 var blocks = sync.Pool{New: func() any { return new([]byte) }}
@@ -47,7 +47,7 @@ func (a *Arena) Lend(size int) []byte {
 	return make([]byte, 0, size)
 }
 
-// Close takes back all that was lent.
+// Close takes back all that was lent, which must no longer be in use. A block that was too small grows for the next call.
 func (a *Arena) Close() {
 	if a.block == nil {
 		return

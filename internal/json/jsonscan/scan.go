@@ -71,7 +71,7 @@ const (
 
 // special flags the first quote, backslash or control byte in a word. Flags above the first may be false.
 func special(w uint64) uint64 {
-	// With its second bit flipped, a quote is the byte after the last control byte.
+	// Flipping bit 1 turns a quote into 0x20 and leaves control bytes below that, so one subtraction finds both.
 	return (((w ^ 2*lowBits) - 0x21*lowBits) | ((w ^ '\\'*lowBits) - lowBits)) &^ w & highBits
 }
 

@@ -2,7 +2,7 @@
 
 #include "textflag.h"
 
-// vector.go says what these do. Each sets 16 bytes against the 16 that start one later, and so stops while 17 are left.
+// vector.go says what these do. Each compares 16 bytes with the 16 that start one later, and so stops once fewer than 17 are left.
 // SI is the text, AX the offset in it, and DX the last offset with 17 bytes left.
 
 // FILL sets each byte of an X register to the one in R8.

@@ -103,7 +103,7 @@ func (l *editLog) sort(m logPosition) {
 func (l *editLog) applied(text string, m logPosition) string {
 	result := splicer{src: text}
 	limits := *l.limits // a copy, since the result is not part of the output yet
-	limits.arena = nil
+	limits.arena = nil  // an arena would hold every such result until the call ends
 	result.write(l.since(m), l.text, true, &limits)
 	if result.out == nil {
 		return text

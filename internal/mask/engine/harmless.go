@@ -13,7 +13,7 @@ type harmlessCache [256]harmless
 type harmless struct {
 	pass   uint64
 	finds  *findList // that looked in it, or nil if it is a number
-	used   bool      // since another value last wanted its place, so that an ID does not push a status out
+	used   bool      // it has had a hit, and so outlasts the next value that wants its slot: IDs must not push out statuses
 	length uint8
 	text   [40]byte // a copy, so that the cache pins no document
 }
@@ -93,7 +93,7 @@ func (w *walker) isHarmless(text string, quoting doc.Quoting) bool {
 }
 
 // isUnknown reports whether a value in which recognition finds nothing is harmless: no rule has a finder of its own,
-// and no earlier reply has masked any of it. finds is what the cache is to note with it.
+// and no earlier reply has masked any of it. If so, it is cached as harmless under finds.
 func (w *walker) isUnknown(text string, finds *findList) bool {
 	if w.set.hasFinders {
 		return false

@@ -46,7 +46,8 @@ func (w *walker) memberName(start int, k *key, f *frame, p *place) {
 	w.edits.release()
 }
 
-// findInName is find for a member's name. It reports whether recognition had nothing to say, which is known if wasBlank.
+// findInName is find for a member's name, and reports whether recognition found nothing in it. If wasBlank says
+// that it found nothing before, it is not asked again.
 func (w *walker) findInName(in searched, wasBlank bool) (isBlank bool) {
 	from, sightings := len(w.search.spans), w.search.sightings
 	if !wasBlank {

@@ -89,7 +89,7 @@ func (w *walker) follow(text string, s *selection) {
 	}
 }
 
-// followClues has what a masked value gives away masked too.
+// followClues has what a masked value gives away masked too, such as the name in a mailbox. The text must last until the call ends.
 func (w *walker) followClues(text string, s *selection) {
 	r, rule := &w.repeats, &w.set.rules[s.rule]
 	if rule.clues != nil && !r.matching && len(r.clued) < maxNamesInParts {
@@ -97,8 +97,9 @@ func (w *walker) followClues(text string, s *selection) {
 	}
 }
 
-// complete adds the parts and clues to the values, and may take out what cannot be in the noted texts. Working out a name's parts
-// costs more than all else that is done for it, and a list of records leaves little in the clear but codes and statuses.
+// complete adds the names' parts and the clues to the values. Working those out is slow, and a list of records leaves
+// little in the clear but codes and statuses. So where there is little, it passes over each source that shares no three
+// bytes with that text, as none of its parts can be there, and it drops the values that cannot be there either.
 func (r *repeats) complete() {
 	const little = 64 << 10
 	var seen trigrams

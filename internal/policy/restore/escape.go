@@ -73,7 +73,9 @@ var breaksOut = map[rune]func(value string) bool{
 	'\'': func(value string) bool {
 		return riskyBackslash.MatchString(value) || strings.Contains(strings.ReplaceAll(value, "''", ""), "'")
 	},
-	'"': func(value string) bool { return endsDoubleQuotes.MatchString(escapedPair.compiled().ReplaceAllString(value, "")) },
+	'"': func(value string) bool {
+		return endsDoubleQuotes.MatchString(escapedPair.compiled().ReplaceAllString(value, ""))
+	},
 	'`': func(value string) bool { return strings.Contains(value, "`") },
 }
 

@@ -31,6 +31,7 @@ func StayWithin(size int) {
 // Go would collect twice before the first reply, which then comes a third later.
 func PutOffCollecting() {
 	if os.Getenv("GOGC") == "" {
+		// Nothing refers to this object, so the first collection runs its cleanup, which puts the setting back.
 		runtime.AddCleanup(new([32]byte), func(usual int) { debug.SetGCPercent(usual) }, debug.SetGCPercent(250))
 	}
 }

@@ -72,7 +72,7 @@ func TestFilesThatAreNoVaultAreLeftAlone(t *testing.T) {
 	}
 }
 
-// A file keeps the page size that it was made with, which was 4096 in earlier releases.
+// A file keeps the page size that it was made with, and older ones have 4096.
 func TestTheLimitOnSizeHoldsForAnyPageSize(t *testing.T) {
 	const limit = 256 << 10
 	for _, size := range []int64{pageSize, 4096} {
