@@ -165,3 +165,11 @@ func TestLabelsLieInTheirSamples(t *testing.T) {
 		}
 	}
 }
+
+func TestACellIsNotBlamedForTheSameWordInItsNeighbour(t *testing.T) {
+	for _, w := range compare("12 Mill Road,Mill,1", "ADDRESS_HIDDEN,Mill,1") {
+		if want := w.span[0] < len("12 Mill Road"); w.changed != want {
+			t.Errorf("%q at %d: changed is %v", w.text, w.span[0], w.changed)
+		}
+	}
+}

@@ -3,10 +3,16 @@ package main
 import (
 	"regexp"
 	"slices"
+	"strings"
 )
 
 // Chinese and Japanese have no spaces, so each of their characters is a word. So is an escape, or the n of \n would join the next word.
 var wordPattern = regexp.MustCompile(`\\u[0-9a-fA-F]{4}|\\[nrt]|[\p{Han}\p{Hiragana}\p{Katakana}]|[^\p{Han}\p{Hiragana}\p{Katakana}\pP\pS\pZ\pC]+`)
+
+// Delimiters are compared too. Otherwise, in "12 Mill Road,Mill", the town could pass for the word that was masked.
+const delimiters = ",;|\t\n"
+
+var tokenPattern = regexp.MustCompile(wordPattern.String() + "|[" + delimiters + "]")
 
 type word struct {
 	span
@@ -19,14 +25,14 @@ type word struct {
 func compare(text, masked string) []word {
 	var words []word
 	var before []string
-	for _, at := range wordPattern.FindAllStringIndex(text, -1) {
+	for _, at := range tokenPattern.FindAllStringIndex(text, -1) {
 		words = append(words, word{span: span(at), text: text[at[0]:at[1]]})
 		before = append(before, text[at[0]:at[1]])
 	}
-	for _, i := range removed(before, wordPattern.FindAllString(masked, -1)) {
+	for _, i := range removed(before, tokenPattern.FindAllString(masked, -1)) {
 		words[i].changed = true
 	}
-	return words
+	return slices.DeleteFunc(words, func(w word) bool { return strings.Contains(delimiters, w.text) })
 }
 
 // removed returns the indexes in a that a shortest edit to b deletes, by Myers's algorithm.

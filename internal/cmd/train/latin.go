@@ -63,6 +63,13 @@ func latinListings(d *data, g *grammar) listings {
 	for i, name := range d.list("en_last_census1990") {
 		l.update(name, func(w *latin.Listing) { w.Surname = max(w.Surname, rank(i, 300, 1500, 5000, 12000, 25000, 50000)) })
 	}
+	const common = 4 // the least rank that counts as that
+	for _, name := range g.lists["more given names"] {
+		l.update(name, func(w *latin.Listing) { w.Given = max(w.Given, common) })
+	}
+	for _, name := range g.lists["more surnames"] {
+		l.update(name, func(w *latin.Listing) { w.Surname = max(w.Surname, common) })
+	}
 	for i, line := range d.list("en_wordfreq") {
 		l.update(strings.Fields(line)[0], func(w *latin.Listing) {
 			w.Frequency = max(w.Frequency, rank(i, 500, 1500, 4000, 10000, 22000, 45000))

@@ -48,7 +48,7 @@ func addLatinSlots(g *grammar, d *data, l listings) {
 			return capitalise(splice(r.among(words), r.among([]string{r.among(words), r.among(words), r.among(d.list("faker_place"))})))
 		},
 		"common given": func() string {
-			return r.among([]string{r.early(d.list("en_first_ssa")), r.among(d.list("intl_first")), r.among(d.list("faker_first"))})
+			return r.among([]string{r.early(d.list("en_first_ssa")), r.among(d.list("intl_first")), r.among(d.list("faker_first")), g.draw("more given names")})
 		},
 		"foreign":           func() string { return foreign[r.below(1+r.below(len(foreign)))] },
 		"Foreign":           func() string { return r.among(foreignNouns) },

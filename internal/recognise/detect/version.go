@@ -20,7 +20,7 @@ func isOID(parts [4]byte) bool { return parts[0] <= 2 && slices.Contains(oidArcs
 // Parts of words that tell, from a short way before it, what a dotted number is.
 // Most lack their first letter, so that they match with or without a capital.
 var (
-	versionTalk  = []string{"ersion", "pgrad", "pdate", "elease", "nstall", "ection", "RFC", "oaded", "ssembly", "§", "版本", "升级", "更新"}
+	versionTalk  = []string{"ersion", "pgrad", "pdate", "elease", "nstall", "ection", "RFC", "oaded", "atest", "ssembly", "§", "版本", "升级", "更新"}
 	versionMarks = []string{"## ", "~> ", ">= ", "<= "} // right before it: a heading, or a constraint
 	networkTalk  = []string{
 		"IP", "Ip", "ip=", "ip:", `ip"`, "ip ", "ddr", "ost", "lient", "erver", "emote", "roxy", "ateway", "eer",

@@ -19,6 +19,9 @@ func isSentence(c *candidate) bool {
 	if isInterfaceText(c) {
 		return true
 	}
+	if isLong := c.spaces > 3 && c.letters > 3*(c.spaces+1); isLong && c.Kind == name && !c.Firm && 2*c.upper <= c.spaces {
+		return true // in any script
+	}
 	if c.wide > 0 {
 		return isWideSentence(c)
 	}

@@ -41,7 +41,7 @@ func starredLength(kind lexicon.Kind, s string) int {
 	case kind == lexicon.Email && shown <= 2 && stars == len(hidden) && strings.HasPrefix(s[end:], "@"):
 		return end + email(s[end:])
 	case shown == 0 && stars == len(hidden) && !chars.IsAlnum(byteAt(s, end)),
-		kind == lexicon.Name && shown == 1 && stars == 1,
+		kind == lexicon.Name && shown == 1 && stars == 1 && chars.IsLetterOrDigit(firstRune(s)),
 		kind == lexicon.Address && shown >= 3 && shown <= 6 && stars == len(gap):
 		return end
 	case stars == len(gap) && showsLastFour(kind, shown):

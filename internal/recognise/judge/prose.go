@@ -23,7 +23,7 @@ func (j *Judge) searchWords(start, end int) {
 		if j.query.Labels {
 			j.sentences(start+from, start+to)
 		}
-		if j.shapes&ProseName != 0 && nameStarts.Find(text[:to], from) < to {
+		if j.shapes&ProseName != 0 && (nameStarts.Find(text[:to], from) < to || isCasual(text[from:to])) {
 			j.fragment = !isProse(text[from:to])
 			if !j.fragment || j.amidProse {
 				j.searchModel(start+from, start+to, ProseName)
@@ -88,7 +88,7 @@ func isProse(text string) bool {
 	han, digits := 0, 0
 	for i, c := range []byte(text) {
 		switch {
-		case c == '\n', c == ' ' && i > 0 && (chars.IsLower(byteAt(text, i+1)) || text[i-1] == ',' || startsSmallCyrillic(text[i+1:]) || chars.OneOf(rune(byteAt(text, i+1)), `"(-`)):
+		case c == '\n', c == ' ' && i > 0 && (chars.IsLower(byteAt(text, i+1)) || text[i-1] == ',' || startsSmallCyrillic(text[i+1:]) || chars.OneOf(rune(byteAt(text, i+1)), `"(-/&`)):
 			return true
 		case chars.IsDigit(c), c == '*':
 			digits++
@@ -102,3 +102,6 @@ func isProse(text string) bool {
 func startsSmallCyrillic(text string) bool {
 	return byteAt(text, 0) == 0xD1 || byteAt(text, 0) == 0xD0 && byteAt(text, 1) >= 0xB0
 }
+
+// isCasual reports whether a passage with no capitals is as long as a sentence, as one from a chat or a transcript is.
+func isCasual(passage string) bool { return strings.Count(passage, " ") >= 6 }

@@ -35,8 +35,10 @@ const usualChance = 0.45
 // leastChanceOfName is leastChance under a label such as "name" or "owner".
 func (j *Judge) leastChanceOfName(at *site, value string, scored scorer.Verdict) float64 {
 	switch {
-	case scored.IsPlainlyName && at.manner == inData && !at.scope.place.Parent.Term.NamesThing():
+	case scored.Look >= scorer.GivenName && at.mayNameAnyone():
 		return 0.08 // made-up records hold far more things with people's names than real ones do
+	case scored.Look == scorer.NameOrWord && at.manner == inData && at.term.IsPerson():
+		return 0.08
 	case at.isExpected && mayBeFullName(value) && strings.Count(value, " ") == 1:
 		return 0.1 // an odd name among people is a leak, and worse than a firm that is masked
 	case at.isExpected:
@@ -109,11 +111,14 @@ func (j *Judge) score(value string, n int, at surroundings) verdict {
 
 // decide turns the scorer's chance into a verdict.
 func (j *Judge) decide(at *site, value string, scored scorer.Verdict, column *cells) verdict {
+	if scored.Look == scorer.FullName && at.mayNameAnyone() { // as it would be found in a sentence there
+		scored.Kind, scored.Chance, scored.Reason = name, max(scored.Chance, 0.6), "it reads as one"
+	}
 	isPossible := at.possible.Has(finding.Kind(scored.Kind)) || scored.Kind == name
 	if !isPossible || scored.Chance < j.leastChance(at, value, scored, column) {
 		return nothing
 	}
-	v := verdict{scored.Kind, finding.Confidence(min(99, 100*scored.Chance)), scored.Reason, scored.IsPlainlyName}
+	v := verdict{scored.Kind, finding.Confidence(min(99, 100*scored.Chance)), scored.Reason, scored.Look >= scorer.GivenName}
 	if at.isExpected && scored.Chance > 0.5 { // the record and the value agree
 		v.confidence = max(v.confidence, finding.Likely)
 	}

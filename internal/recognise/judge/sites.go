@@ -133,6 +133,11 @@ func newSite(l *label, s *scope, m manner) *site {
 	return at
 }
 
+// mayNameAnyone reports whether the site is in data, and no label says that it holds the name of a thing.
+func (at *site) mayNameAnyone() bool {
+	return at.manner == inData && !at.term.NamesThing() && !at.scope.place.Parent.Term.NamesThing()
+}
+
 // rank orders sites by how much they say about a value.
 func (at *site) rank() int {
 	switch {

@@ -26,7 +26,7 @@ type verdict struct {
 	kind          lexicon.Kind
 	confidence    finding.Confidence
 	reason        string
-	isPlainlyName bool // see [scorer.Verdict]
+	isPlainlyName bool // it starts with a common given name
 }
 
 // labelled is the verdict on a value whose label leaves no doubt.

@@ -157,7 +157,7 @@ func isNameAlone(text string, expected bool) bool {
 
 const (
 	// notNames end the words before 様 and さん that name nobody, as in 仕様 and お客様.
-	notNames       = "仕同模多客皆奥神王有異一貴者長員社人主母父兄姉娘嬢様々屋店先"
+	notNames       = "仕同模多客皆奥神王有異貴者長員社人主母父兄姉娘嬢様々屋店先"
 	koreanSurnames = "김이박최정강조윤장임한오서신권황안송류전홍고문양손배백허유남심노하곽성차주우구민"
 )
 

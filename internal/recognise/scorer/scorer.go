@@ -87,9 +87,19 @@ type Verdict struct {
 	Kind   lexicon.Kind
 	Chance float64
 	Reason string // the evidence that counted most for the kind
-	// IsPlainlyName is set if the value starts with a common given name, and nothing in it or its column says otherwise.
-	IsPlainlyName bool
+	Look   Look
 }
+
+// A Look says how much a value is like a name by its words alone, unless its column is one of things.
+type Look uint8
+
+// The looks.
+const (
+	Unremarkable Look = iota
+	NameOrWord        // one word that the lists have as a name, such as Mark or Kowalski
+	GivenName         // it starts with a common given name that is little else
+	FullName          // and a surname follows
+)
 
 // Prospects returns, for each kind, the share of the values in such a place that are of it.
 // It is for the evidence that [At] gives, and tells whether the values are worth a look.

@@ -34,9 +34,24 @@ func (e Evidence) Judge(value string, column *Column, asName NameReader) Verdict
 	}
 	v := e.verdict()
 	isOutnumbered := column != nil && column.distinct > 2 && column.Likeness() < 0.4
-	startsAsName := f.first == capital && reading.First == model.Given
-	v.IsPlainlyName = startsAsName && reading.Chance > 0.7 && !isOutnumbered
+	if f.first == capital && !isOutnumbered {
+		v.Look = lookOf(value, reading, f.words)
+	}
 	return v
+}
+
+func lookOf(value string, r model.Reading, words fact) Look {
+	switch {
+	case r.First == model.NoWord, r.First > model.NameOrWord, lexicon.LookUp(value).Has(lexicon.Place):
+		return Unremarkable
+	case r.First == model.Given && r.Chance > 0.9 && words > 1 && r.Last < model.Place:
+		return FullName
+	case r.First == model.Given && r.Chance > 0.7:
+		return GivenName
+	case words == 1:
+		return NameOrWord
+	}
+	return Unremarkable
 }
 
 // of gives the chance -1 if there is no model, or if it cannot read the value's letters.
