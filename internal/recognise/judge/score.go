@@ -160,6 +160,10 @@ func (j *Judge) addRecord(at surroundings) uint64 {
 	if at.manner != inSentence {
 		at.withRecord.Beside(siblings)
 	}
-	at.isExpected = at.claim.Kind == name && at.withRecord.Prospects()[name] > 0.55
+	least := 0.55
+	if at.scope.place.Parent.Term.IsPerson() && at.term.SaysName() { // customer.name, unless the record says otherwise
+		least = 0.25
+	}
+	at.isExpected = at.claim.Kind == name && at.withRecord.Prospects()[name] > least
 	return signature
 }

@@ -37,7 +37,7 @@ const (
 
 var thresholds = [...]model.Thresholds{
 	Broad:  {Full: 0.3, Short: 0.3, Listed: 0.3, ShortListed: 0.3},
-	Strict: {Full: 0.7, Short: 0.85, Listed: 0.3, ShortListed: 0.66},
+	Strict: {Full: 0.76, Short: 0.85, Listed: 0.3, ShortListed: 0.66},
 }
 
 // AppendNames appends the names in text to dst, in order and without overlap.
