@@ -31,6 +31,7 @@ var (
 		年 月 日 上午 下午 中午 晚上 凌晨 今天 昨天 午前 午後 今日 昨日 년 월 일 오전 오후`)
 	dateWords = wordSet(`Jan Feb Mar Apr May Jun Jul Aug Sep Sept Oct Nov Dec January February March April June July August September October
 		November December Mon Tue Wed Thu Fri Sat Sun st nd rd th`)
+	weekdays  = wordSet("Mon Tue Wed Thu Fri Sat Sun")
 	logLevels = wordSet(`TRACE DEBUG INFO NOTICE WARN WARNING ERROR FATAL CRITICAL SEVERE LOG DBG INF WRN ERR
 		Trace Debug Info Information Warn Warning Error Fatal trace debug info notice warn warning error fatal`)
 
@@ -56,7 +57,7 @@ func (r *Reader) chatKindOf(text string) chatKind {
 	var buffer [12]string
 	speakers, afterCue := buffer[:0], false
 	var n tally
-	r.sample(text, func(line string, indent int) bool {
+	r.sample(text, func(line string, _ int) bool {
 		line = strings.TrimPrefix(strings.TrimPrefix(line, "- "), "* ")
 		t := turnOf(line)
 		n.lines++
@@ -72,7 +73,7 @@ func (r *Reader) chatKindOf(text string) chatKind {
 			n.stamped++
 		case afterCue:
 			n.cued++
-		case indent == 0:
+		default:
 			n.turns++
 			if isTalk(t.said) {
 				n.talk++
@@ -230,7 +231,8 @@ func stampStart(text string) int {
 		before := strings.TrimRightFunc(rest, unicode.IsLetter)
 		word, gap := rest[len(before):], text[len(rest):]
 		hasDay := strings.ContainsAny(gap, chars.Digits) && (numbers > 0 || strings.Count(strings.TrimSpace(gap), " ") > 0)
-		if !stampWords[word] && (!dateWords[word] || !hasDay && !chars.IsDigit(lastByte(strings.TrimRight(before, " ")))) {
+		isDate := weekdays[word] && numbers > 0 || dateWords[word] && (hasDay || chars.IsDigit(lastByte(strings.TrimRight(before, " "))))
+		if !stampWords[word] && !isDate {
 			return len(rest)
 		}
 		text = before

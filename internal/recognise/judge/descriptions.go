@@ -16,11 +16,8 @@ func isSentence(c *candidate) bool {
 	if c.Kind == secret && c.digits == 0 && c.spaces > 0 && (strings.ContainsFunc(c.value, isBeyondASCII) || c.upper == 1 && strings.HasSuffix(c.value, ".")) {
 		return true // a translation
 	}
-	if isInterfaceText(c) {
+	if isInterfaceText(c) || isTooLongForName(c) {
 		return true
-	}
-	if isLong := c.spaces > 3 && c.letters > 3*(c.spaces+1); isLong && c.Kind == name && !c.Firm && 2*c.upper <= c.spaces {
-		return true // in any script
 	}
 	if c.wide > 0 {
 		return isWideSentence(c)
@@ -34,6 +31,12 @@ func isSentence(c *candidate) bool {
 	}
 	capitalised := 2*c.upper > c.spaces+1 // as in "Ann and Bob Lee" or "Isle of Man"
 	return prose > 0 && (c.Kind == secret || !capitalised) || c.Kind == name && c.spaces > 9
+}
+
+// isTooLongForName is true of five or more words in any script, most of them with no capital, under a doubtful label.
+func isTooLongForName(c *candidate) bool {
+	isLong := c.spaces > 3 && c.letters > 3*(c.spaces+1)
+	return isLong && c.Kind == name && !c.Firm && 2*c.upper <= c.spaces
 }
 
 // isInterfaceText is true of words under a key as long as those of a translation file: form.login.password, change_my_password.

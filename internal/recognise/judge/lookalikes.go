@@ -18,6 +18,8 @@ func hasTooFewDigits(c *candidate) bool {
 		least = 7 // a shorter bare number is a count, as in mobile: 48213
 	case c.Kind == id && c.upper > 0 && c.spaces == 0 && len(c.value) > 5:
 		least = 3
+	case c.Kind == plate && c.wide == 1 && c.upper > 4: // a province, and then letters
+		least = 0
 	case c.Kind == birthdate && c.Part:
 		least = 1
 	case c.Kind == birthdate && c.digits == len(c.value):

@@ -15,7 +15,7 @@ func (j *Judge) leastChance(at *site, value string, scored scorer.Verdict, colum
 	isLongCode := len(value) > 7 && hasDigit(value)
 	switch {
 	case column != nil && column.isMostly(scored.Kind): // a column is masked whole, or its odd cells would show
-		return 0.03
+		return leastChanceInColumn(scored)
 	case at.manner == inSentence && isLongCode && at.scope.Claim(at.term).Firm:
 		return 0.1 // only the setting keeps this label from being certain
 	case at.claim.Kind == name:
@@ -32,11 +32,18 @@ func (j *Judge) leastChance(at *site, value string, scored scorer.Verdict, colum
 
 const usualChance = 0.45
 
+func leastChanceInColumn(scored scorer.Verdict) float64 {
+	if scored.Kind == name && scored.Look == scorer.Unremarkable { // such as "Action:" among the speakers in minutes
+		return 0.15
+	}
+	return 0.03
+}
+
 // leastChanceOfName is leastChance under a label such as "name" or "owner".
 func (j *Judge) leastChanceOfName(at *site, value string, scored scorer.Verdict) float64 {
 	switch {
 	case scored.Look >= scorer.GivenName && at.mayNameAnyone():
-		return 0.08 // made-up records hold far more things with people's names than real ones do
+		return 0.04 // made-up records hold far more things with people's names than real ones do
 	case scored.Look == scorer.NameOrWord && at.manner == inData && at.term.IsPerson():
 		return 0.08
 	case at.isExpected && mayBeFullName(value) && strings.Count(value, " ") == 1:

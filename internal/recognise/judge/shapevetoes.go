@@ -34,7 +34,7 @@ type shapeVeto struct {
 	spares, masks []string
 }
 
-var threadHeader = regexp.MustCompile(`^(?i:message-id|in-reply-to|references): *<`)
+var threadHeader = regexp.MustCompile(`^(?i:[a-z-]*message-id|in-reply-to|references): *<`)
 
 var shapeVetoes = []shapeVeto{
 	{

@@ -76,13 +76,19 @@ func (j *Judge) weigh(c candidate, n int, at surroundings) verdict {
 	if c.Firm {
 		return j.upheld(v, c, n, at)
 	}
+	return j.weighDoubtful(c, n, at)
+}
+
+// weighDoubtful is weigh for a candidate whose label leaves doubt.
+func (j *Judge) weighDoubtful(c candidate, n int, at surroundings) verdict {
 	// Nearly all that follows a label in a program is an expression, which is quicker to tell than to score.
 	if c.inCode && c.bare {
 		if veto := j.veto(c); veto != "" {
 			return spared(at, c.Kind, veto)
 		}
 	}
-	switch v = j.score(c.value, n, at); {
+	v := j.score(c.value, n, at)
+	switch {
 	case v == likeItsColumn:
 		return v
 	case !v.stands():

@@ -95,6 +95,10 @@ var vetoes = []veto{
 		"enable | https://t.me/project", "lqy_2048 | 20481735",
 	},
 	{
+		"a coin's address", kinds(secret), func(c *candidate) bool { return !c.Firm && len(c.value) == 42 && c.value[:2] == "0x" },
+		"0xdac17f958d2ee523a2206206994597c13d831ec7… ", "0xdac17f958d2ee523… ",
+	},
+	{
 		"the name or version of a secret", kinds(secret), func(c *candidate) bool { return c.Loose && (isVersion(c) || isSecretName(c)) },
 		"staff-htpasswd | /billing/app | vault://prod/db | 27.2 | cpython@3.11.4 | npm:^0.5.0", "hunter2 | s3cr3t-value-9 | 24.6c5e1ff107f0",
 	},
