@@ -82,7 +82,7 @@ func (j *Judge) settledMember(n int, g *group) bool {
 		return false
 	}
 	at := j.site(l, g.scope)
-	if at.claim.Kind != lexicon.None && l.term.NamesPair() {
+	if j.query.Kinds != 0 && at.claim.Kind != lexicon.None && l.term.NamesPair() {
 		return false
 	}
 	return j.settle(n, at, len(j.groups)-1, nil)

@@ -62,6 +62,8 @@ func isPlainName(value string) bool {
 // atSight returns the verdict on a closed value, if that depends on nothing but its site and a look at its bytes.
 func (j *Judge) atSight(at *site, item *doc.Item) (_ verdict, isSure bool) {
 	switch value := j.batch.Value(item); {
+	case j.query.Kinds == 0:
+		return nothing, !at.wanted
 	case at.possible == 0:
 		return nothing, !at.wanted && !mayBeFullName(value)
 	case !j.query.Kinds.Has(finding.Kind(at.claim.Kind)):

@@ -137,6 +137,9 @@ func (j *Judge) rest(start, end int) string {
 // openEnded finds and judges the value that starts an item, and any that are listed after it. It reports whether one stood.
 func (j *Judge) openEnded(n int, item *doc.Item, at surroundings, l *label, reportsSpared bool) (stood bool) {
 	claim := at.claim
+	if claim.Kind == name && item.Setting == doc.Code && chars.IsLower(byteAt(j.text, item.Start)) {
+		return false // a variable, as in name: user.name
+	}
 	claim.Loose = claim.Loose || item.Ending == doc.Phrase
 	claim.Firm = claim.Firm && (item.Setting != doc.Code || claim.Kind == phone) // with no quotes, it is mostly a variable
 	for i := item.Start; claim.Kind != lexicon.None && i < item.End; {
