@@ -54,6 +54,16 @@ func (c *Column) CouldBeNames() bool {
 	return c.distinct >= 3 && 4*(c.everyday+c.wordless) <= c.distinct
 }
 
+// outweighs reports whether the column is one of things, whatever one cell looks like. It takes more
+// cells to outweigh a full name, since the lines of a signature or an address label read as a column too.
+func (c *Column) outweighs(look Look) bool {
+	least := 3
+	if look == FullName {
+		least = 8
+	}
+	return c.distinct >= least && c.Likeness() < 0.4
+}
+
 // addColumn adds the column of a value that has this score as a name, and this size.
 func (e *Evidence) addColumn(c *Column, score, size fact) {
 	fifths := func(count int) fact { return fact(5 * count / c.distinct) }

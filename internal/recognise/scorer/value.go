@@ -33,9 +33,11 @@ func (e Evidence) Judge(value string, column *Column, asName NameReader) Verdict
 		e.addColumn(column, score, size)
 	}
 	v := e.verdict()
-	isOutnumbered := column != nil && column.distinct > 2 && column.Likeness() < 0.4
-	if f.first == capital && !isOutnumbered {
+	if f.first == capital {
 		v.Look = lookOf(value, reading, f.words)
+	}
+	if column != nil && column.outweighs(v.Look) {
+		v.Look = Unremarkable
 	}
 	return v
 }
