@@ -13,10 +13,7 @@ import (
 // These are the tests of the vetoes for words about a field: a message, a translation or its own name.
 
 func isSentence(c *candidate) bool {
-	if c.Kind == secret && c.digits == 0 && c.spaces > 0 && (strings.ContainsFunc(c.value, isBeyondASCII) || c.upper == 1 && strings.HasSuffix(c.value, ".")) {
-		return true // a translation
-	}
-	if isInterfaceText(c) || isTooLongForName(c) {
+	if isTranslatedPrompt(c) || isInterfaceText(c) || isTooLongForName(c) {
 		return true
 	}
 	if c.wide > 0 {
@@ -31,6 +28,12 @@ func isSentence(c *candidate) bool {
 	}
 	capitalised := 2*c.upper > c.spaces+1 // as in "Ann and Bob Lee" or "Isle of Man"
 	return prose > 0 && (c.Kind == secret || !capitalised) || c.Kind == name && c.spaces > 9
+}
+
+// isTranslatedPrompt is true of words where a secret would be, if they have an accent or end as a sentence does.
+func isTranslatedPrompt(c *candidate) bool {
+	isWords := c.Kind == secret && c.digits == 0 && c.spaces > 0
+	return isWords && (strings.ContainsFunc(c.value, isBeyondASCII) || c.upper == 1 && strings.HasSuffix(c.value, "."))
 }
 
 // isTooLongForName is true of five or more words in any script, most of them with no capital, under a doubtful label.

@@ -16,7 +16,7 @@ func (j *Judge) value(n int, at surroundings) {
 	}
 	if item.Setting != doc.Data && item.Role != doc.Cell && at.manner == inData {
 		switch {
-		case at.claim.Kind == lexicon.None, isConstant(at.site, j.text[item.Start:item.End], item):
+		case at.claim.Kind == lexicon.None, isConstant(at.site, j.text[item.Start:item.End], item), j.isNameVariable(at.site, item):
 			at.site = at.as(unclaimed)
 		case item.Setting == doc.Code:
 			at.site = at.as(inCode)
@@ -51,6 +51,12 @@ func isConstant(at *site, value string, item *doc.Item) bool {
 	isExplicit := at.claim.Firm && !at.claim.Loose
 	isSmall := isNumeral && len(value) <= 4 && !isExplicit
 	return isNumeral && value[0] == '-' || (isFlag || isSmall) && chars.IsUpper(byteAt(at.text, 0))
+}
+
+// isNameVariable is true of the value in name: user.name, in a program.
+func (j *Judge) isNameVariable(at *site, item *doc.Item) bool {
+	isBare := item.Setting == doc.Code && item.Ending != doc.Closed
+	return isBare && at.claim.Kind == name && chars.IsLower(byteAt(j.text, item.Start))
 }
 
 // closed judges item n, whose end the syntax gives.
@@ -137,9 +143,6 @@ func (j *Judge) rest(start, end int) string {
 // openEnded finds and judges the value that starts an item, and any that are listed after it. It reports whether one stood.
 func (j *Judge) openEnded(n int, item *doc.Item, at surroundings, l *label, reportsSpared bool) (stood bool) {
 	claim := at.claim
-	if claim.Kind == name && item.Setting == doc.Code && chars.IsLower(byteAt(j.text, item.Start)) {
-		return false // a variable, as in name: user.name
-	}
 	claim.Loose = claim.Loose || item.Ending == doc.Phrase
 	claim.Firm = claim.Firm && (item.Setting != doc.Code || claim.Kind == phone) // with no quotes, it is mostly a variable
 	for i := item.Start; claim.Kind != lexicon.None && i < item.End; {
