@@ -126,7 +126,11 @@ test("a client that never reads standard error is still served", { timeout: 60_0
   const chatty = "setInterval(() => process.stderr.write('log line\\n'.repeat(1000)), 5).unref()";
   const server = ["--import", `data:text/javascript,${chatty}`, "node_modules/@modelcontextprotocol/server-everything/dist/index.js"];
   const client = new Client(identity);
-  await client.connect(new StdioClientTransport({ command: "bin/userhook", args: ["guard", "--", process.execPath, ...server], env, stderr: "pipe" }));
-  t.after(() => client.close());
+  const transport = new StdioClientTransport({ command: "bin/userhook", args: ["guard", "--", process.execPath, ...server], env, stderr: "pipe" });
+  await client.connect(transport);
+  t.after(() => {
+    transport.stderr.resume(); // the SDK's close waits for the end of this stream
+    return client.close();
+  });
   for (let i = 0; i < 1000; i++) assert.ok(!(await client.callTool({ name: "echo", arguments: { message: "hello" } })).isError, `call ${i}`);
 });
