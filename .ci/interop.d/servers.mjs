@@ -1,5 +1,6 @@
 // The TypeScript client with npm's reference servers, through the guard with no rules file.
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { mkdtemp, realpath, writeFile } from "node:fs/promises";
@@ -11,7 +12,7 @@ import { InMemoryEventStore } from "@modelcontextprotocol/sdk/examples/shared/in
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
 import { CallToolResultSchema, CreateMessageRequestSchema, ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { createServer as everything } from "@modelcontextprotocol/server-everything/dist/server/index.js";
-import { httpGuard, reference } from "./programs.mjs";
+import { env, httpGuard, reference } from "./programs.mjs";
 
 const email = "zhangsan@example.com";
 const folder = async () => realpath(await mkdtemp("files-"));
@@ -22,9 +23,21 @@ function assertMasked(value) {
   assert.ok(/EMAIL_\d{12}/.test(JSON.stringify(value)), `no masked address is in ${JSON.stringify(value)}`);
 }
 
-test("each server lists the same tools through the guard", async (t) => {
+/**
+ * @param {string} member
+ * @returns {boolean} whether a phone number under this name is masked in a person's record
+ */
+function masksNumberUnder(member) {
+  const input = JSON.stringify({ name: "Wei Zhang", email, [member]: 13812345678 });
+  return typeof JSON.parse(execFileSync("bin/userhook", ["mask"], { input, env, encoding: "utf8" }))[member] === "string";
+}
+
+test("each server lists the same tools through the guard, with room for a placeholder where a number may be masked", async (t) => {
   for (const [server, args] of [["filesystem", [await folder()]], ["memory", []], ["everything", []]]) {
     const [direct, guarded] = await Promise.all([undefined, []].map(async (guard) => (await reference(t, { server, args, guard })).listTools()));
+    for (const [member, schema] of direct.tools.flatMap((tool) => Object.entries(tool.inputSchema.properties ?? {}))) {
+      if (["number", "integer"].includes(schema.type) && masksNumberUnder(member)) schema.type = [schema.type, "string"];
+    }
     const withoutOutput = ({ outputSchema, ...tool }) => tool; // the guard relaxes it to fit the masks
     assert.deepEqual(guarded.tools.map(withoutOutput), direct.tools.map(withoutOutput));
   }
