@@ -127,7 +127,10 @@ const chunk = 8192
 // value's: mask the reply again with the same batch, and commit again.
 func (b *Batch) Commit(ctx context.Context, marks []memory.Mark) (settled bool, _ error) {
 	v, log := b.vault, b.vault.logEntries(marks)
-	entries, logged := uint64(len(log)), uint64(0)
+	entries, logged := uint64(len(log)), Head{}
+	if entries > 0 {
+		logged.Epoch = v.epoch() // before the Put, since the vault may be cleared before that returns
+	}
 	// In order of id, a store touches each of its pages once.
 	slices.SortFunc(b.pending, func(x, y pending) int { return cmp.Compare(x.id, y.id) })
 	for settled = true; len(b.pending) > 0 || log != nil; log = nil {
@@ -147,7 +150,7 @@ func (b *Batch) Commit(ctx context.Context, marks []memory.Mark) (settled bool, 
 				settled = false
 			}
 		}
-		b.pending, logged = b.pending[len(next):], max(logged, receipt.Logged)
+		b.pending, logged.Position = b.pending[len(next):], max(logged.Position, receipt.Logged)
 	}
 	if entries > 0 {
 		v.remember(marks, entries, logged)

@@ -31,14 +31,21 @@ func (v *Vault) logEntries(marks []memory.Mark) (boxes [][]byte) {
 	return boxes
 }
 
-// remember adds marks that this process has just logged, as that many entries ending at position last. If they directly
+// remember adds marks that this process has just logged, as that many entries ending at last. If they directly
 // follow what it has read, it need not read them back. Otherwise catchUp reads them, with those that came between.
-func (v *Vault) remember(marks []memory.Mark, entries, last uint64) {
+func (v *Vault) remember(marks []memory.Mark, entries uint64, last Head) {
 	v.syncing.Lock()
 	defer v.syncing.Unlock()
-	if v.keys[0].memory.Add(marks); v.head.Position+entries == last {
-		v.head.Position = last
+	if v.keys[0].memory.Add(marks); last == (Head{v.head.Epoch, v.head.Position + entries}) {
+		v.head = last
 	}
+}
+
+// epoch returns that of the log which this process has read.
+func (v *Vault) epoch() uint64 {
+	v.syncing.Lock()
+	defer v.syncing.Unlock()
+	return v.head.Epoch
 }
 
 func isLogEntry(id uint64) bool { return id >= LogStart && id < LogStart+LogSize }

@@ -37,3 +37,28 @@ func TestOnlyOthersEntriesMakeAProcessReadTheLog(t *testing.T) {
 		expect.Equal(t, true, remembers(t, theirs, "third3secret"))
 	})
 }
+
+// A slowStore lets something happen between a Put and its return.
+type slowStore struct {
+	vault.Store
+	meanwhile *func()
+}
+
+func (s slowStore) Put(ctx context.Context, change vault.Change) (vault.Receipt, error) {
+	defer (*s.meanwhile)()
+	return s.Store.Put(ctx, change)
+}
+
+func TestAClearDuringACommitHidesNoEntryOfTheNewLog(t *testing.T) {
+	eachStore(t, func(t *testing.T, s site) {
+		var meanwhile func()
+		ours, theirs := site(func() vault.Store { return slowStore{s(), &meanwhile} }).open(t, "a"), s.open(t, "a")
+		meanwhile = func() {
+			expect.OK(t, theirs.Clear(t.Context()))
+			ours.Prepare(t.Context())
+			giveOne(t, theirs, "crm", secret("second2secret"))
+		}
+		giveOne(t, ours, "crm", secret("first1secret"))
+		expect.Equal(t, true, remembers(t, ours, "second2secret"))
+	})
+}
