@@ -38,10 +38,7 @@ type denying struct {
 
 func (d denying) Rewrite(ctx context.Context, answers [][]byte) ([][]byte, error) {
 	for _, answer := range answers {
-		if err := d.plan.deny(ctx, answer, d.notes); err != nil {
-			return nil, err
-		}
-		if err := d.plan.checkSpelling(ctx, answer, d.notes); err != nil {
+		if err := d.plan.screen(ctx, answer, d.notes); err != nil {
 			return nil, err
 		}
 	}

@@ -30,10 +30,7 @@ type request interface {
 // alone what will be restored, only what the client sent is restored, and that cannot carry a denied value in.
 func (p *Policy) rewriteArguments(ctx context.Context, e request, call *restore.Call, plan *plan, n notes) error {
 	sent := e.Arguments()
-	if err := plan.deny(ctx, sent, n); err != nil {
-		return err
-	}
-	if err := plan.checkSpelling(ctx, sent, n); err != nil {
+	if err := plan.screen(ctx, sent, n); err != nil {
 		return err
 	}
 	if plan.argumentMasks.entries != nil {
@@ -47,6 +44,14 @@ func (p *Policy) rewriteArguments(ctx context.Context, e request, call *restore.
 		return err
 	}
 	return plan.deny(ctx, e.Arguments(), n)
+}
+
+// screen applies deny_arguments, and refuses a spelling that would get around the rules.
+func (p *plan) screen(ctx context.Context, arguments []byte, n notes) error {
+	if err := p.deny(ctx, arguments, n); err != nil {
+		return err
+	}
+	return p.checkSpelling(ctx, arguments, n)
 }
 
 // deny refuses arguments in which an entry of deny_arguments selects anything.

@@ -22,16 +22,13 @@ func (r result) WithChoices(positions []int) sdk.Rewriter {
 
 // offerChoices masks the changed choices again, with placeholders. The rules see the whole message again too, since a
 // label elsewhere may be what gave a choice away.
-func (r result) offerChoices(ctx context.Context, reply *placeholders.Reply, needs extras, docs, masked [][]byte) error {
+func (r result) offerChoices(ctx context.Context, reply *placeholders.Reply, needs extras, tokens []string, docs, masked [][]byte) error {
 	changed := slices.ContainsFunc(r.choices, func(i int) bool { return !bytes.Equal(masked[i], docs[i]) })
 	if !changed || r.policy.replies.Vault == nil || !slices.ContainsFunc(r.plan.masks.entries, isOneWay) {
 		return nil
 	}
 	needs.choices = true
-	m := r.plan.with(needs)
-	if tokens := r.echoedTokens(docs); tokens != nil {
-		m = m.withEchoes(r.policy.keys, tokens)
-	}
+	m := r.maskingWith(needs, tokens)
 	offered, err := reply.Run(ctx, func(ctx context.Context) ([][]byte, error) { return m.set.Rewrite(ctx, docs) })
 	if err != nil {
 		return err

@@ -10,6 +10,7 @@ import (
 	"github.com/mcphook/mcphook/internal/picture"
 	"github.com/mcphook/mcphook/internal/picture/ocr"
 	"github.com/mcphook/mcphook/internal/policy/rulesfile"
+	"github.com/mcphook/mcphook/maskers"
 	"github.com/mcphook/mcphook/sdk"
 )
 
@@ -73,7 +74,7 @@ func (r result) maskMedium(ctx context.Context, medium *mcp.Medium) error {
 
 func (n notes) painted(c Change) {
 	n.hit(c.Source, c.Written, 1)
-	n.record.Found = append(n.record.Found, sdk.Finding{Kind: cmp.Or(c.Kind, "other"), Path: "$", Label: "image", Count: 1})
+	n.record.Found = append(n.record.Found, findingAt(maskers.Place{Kind: c.Kind, Path: "$", Label: "image", Count: 1}))
 	if n.trace != nil && n.trace.Explain {
 		c.Path = nil
 		n.trace.Changes = append(n.trace.Changes, c)

@@ -74,9 +74,7 @@ func (r result) mask(ctx context.Context, docs [][]byte) (m masking, masked [][]
 	}
 	tokens := r.echoedTokens(docs)
 	run := func(ctx context.Context) (_ [][]byte, err error) {
-		if m = r.plan.with(needs); len(tokens) > 0 {
-			m = m.withEchoes(p.keys, tokens)
-		}
+		m = r.maskingWith(needs, tokens)
 		masked, report, err = m.noting(r.notes).trace(ctx, docs)
 		return masked, err
 	}
@@ -88,9 +86,18 @@ func (r result) mask(ctx context.Context, docs [][]byte) (m masking, masked [][]
 		_, err = reply.Run(ctx, run)
 	}
 	if err == nil {
-		err = r.offerChoices(ctx, reply, needs, docs, masked)
+		err = r.offerChoices(ctx, reply, needs, tokens, docs, masked)
 	}
 	return m, masked, report, err
+}
+
+// maskingWith returns the plan's masks with extras, and with a rule for echoes of these tokens' values.
+func (r result) maskingWith(needs extras, tokens []string) masking {
+	m := r.plan.with(needs)
+	if len(tokens) == 0 {
+		return m
+	}
+	return m.withEchoes(r.policy.keys, tokens)
 }
 
 // echoedTokens returns the request's tokens whose values the reply may hold.
