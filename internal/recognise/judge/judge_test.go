@@ -285,3 +285,17 @@ func FuzzSearch(f *testing.F) {
 		}
 	})
 }
+
+// A judge keeps only so many sites for a label. After some number of documents, it runs out of room within the list.
+func TestEarlierDocumentsChangeNoVerdict(t *testing.T) {
+	products := strings.Repeat("- name: 机械键盘键帽\n  sku: KB200\n  price: 129.9\n", 40)
+	text := products + "- parts:\n    name: cap\n" + products
+	want := len(newRig(names.Model{}, nil).sightings(t, text, query(true, 0)))
+	for earlier := range 30 {
+		j := newRig(names.Model{}, nil)
+		for n := range earlier {
+			j.sightings(t, "parent"+strings.Repeat("x", n)+":\n  name: Nora Quill\n", query(true, 0))
+		}
+		expect.Equal(t, want, len(j.sightings(t, text, query(true, 0))))
+	}
+}

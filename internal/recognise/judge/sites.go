@@ -133,6 +133,12 @@ func newSite(l *label, s *scope, m manner) *site {
 	return at
 }
 
+// equals reports whether other, which may be nil, is the same site. It may have been forgotten and made again, at a
+// moment that depends on earlier replies, and that must change no verdict.
+func (at *site) equals(other *site) bool {
+	return at == other || other != nil && at.text == other.text && at.manner == other.manner && at.scope.above == other.scope.above
+}
+
 // mayNameAnyone reports whether the site is in data, and no label says that it holds the name of a thing.
 func (at *site) mayNameAnyone() bool {
 	return at.manner == inData && !at.term.NamesThing() && !at.scope.place.Parent.Term.NamesThing()
