@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/mcphook/mcphook/internal/text/chars"
+	"github.com/mcphook/mcphook/internal/text/dict"
 )
 
 // A chat or a transcript names who speaks at the start of each turn, mostly beside the time:
@@ -26,13 +27,13 @@ type turn struct {
 
 var (
 	// stampWords may stand beside a clock, and dateWords beside the number of a day.
-	stampWords = wordSet(`AM PM am pm a p m T Z UTC GMT EST EDT CST CDT MST MDT PST PDT CET CEST BST IST JST KST Uhr um kl at on à às las
+	stampWords = dict.Set(`AM PM am pm a p m T Z UTC GMT EST EDT CST CDT MST MDT PST PDT CET CEST BST IST JST KST Uhr um kl at on à às las
 		Today Yesterday today yesterday heute gestern Heute Gestern Hier Hoy Ayer Hoje Ontem Monday Tuesday Wednesday Thursday Friday Saturday Sunday
 		年 月 日 上午 下午 中午 晚上 凌晨 今天 昨天 午前 午後 今日 昨日 년 월 일 오전 오후`)
-	dateWords = wordSet(`Jan Feb Mar Apr May Jun Jul Aug Sep Sept Oct Nov Dec January February March April June July August September October
+	dateWords = dict.Set(`Jan Feb Mar Apr May Jun Jul Aug Sep Sept Oct Nov Dec January February March April June July August September October
 		November December Mon Tue Wed Thu Fri Sat Sun st nd rd th`)
-	weekdays  = wordSet("Mon Tue Wed Thu Fri Sat Sun")
-	logLevels = wordSet(`TRACE DEBUG INFO NOTICE WARN WARNING ERROR FATAL CRITICAL SEVERE LOG DBG INF WRN ERR
+	weekdays  = dict.Set("Mon Tue Wed Thu Fri Sat Sun")
+	logLevels = dict.Set(`TRACE DEBUG INFO NOTICE WARN WARNING ERROR FATAL CRITICAL SEVERE LOG DBG INF WRN ERR
 		Trace Debug Info Information Warn Warning Error Fatal trace debug info notice warn warning error fatal`)
 
 	nameEnds  = chars.NewSet(":\t([<>#\xEF")
@@ -163,7 +164,7 @@ func isCast(label, said string) bool {
 // hasLevel reports whether the start of a line says how grave it is, in a word or, as Android does, a letter.
 func hasLevel(head string) bool {
 	for word := range strings.FieldsFuncSeq(head, isNoLetter) {
-		if logLevels[word] || len(word) == 1 && chars.OneOf(rune(word[0]), "VDIWEF") && strings.Contains(head, ".") && !strings.HasSuffix(head, word) {
+		if logLevels.Get(word) || len(word) == 1 && chars.OneOf(rune(word[0]), "VDIWEF") && strings.Contains(head, ".") && !strings.HasSuffix(head, word) {
 			return true
 		}
 	}
@@ -205,7 +206,7 @@ func stampIn(line string) (start, end int) {
 		rest := strings.TrimLeft(line[end:], chars.Digits+" \t:.,/+-)]\u202f\u00a0")
 		word := rest[:len(rest)-len(strings.TrimLeftFunc(rest, unicode.IsLetter))]
 		end = len(line) - len(rest)
-		if !stampWords[word] {
+		if !stampWords.Get(word) {
 			break
 		}
 		end += len(word)
@@ -231,8 +232,8 @@ func stampStart(text string) int {
 		before := strings.TrimRightFunc(rest, unicode.IsLetter)
 		word, gap := rest[len(before):], text[len(rest):]
 		hasDay := strings.ContainsAny(gap, chars.Digits) && (numbers > 0 || strings.Count(strings.TrimSpace(gap), " ") > 0)
-		isDate := weekdays[word] && numbers > 0 || dateWords[word] && (hasDay || chars.IsDigit(lastByte(strings.TrimRight(before, " "))))
-		if !stampWords[word] && !isDate {
+		isDate := weekdays.Get(word) && numbers > 0 || dateWords.Get(word) && (hasDay || chars.IsDigit(lastByte(strings.TrimRight(before, " "))))
+		if !stampWords.Get(word) && !isDate {
 			return len(rest)
 		}
 		text = before

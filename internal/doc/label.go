@@ -59,7 +59,8 @@ func (l *Label) String() string {
 // A Catalog holds the labels and numbers the records for all the readers of one reply.
 type Catalog struct {
 	labels  map[string]*Label
-	root    Label // has the guess at a document's first member
+	recent  [64]*Label // by their lengths and ends, which finds the keys of a log sooner than hashing does
+	root    Label      // has the guess at a document's first member
 	records int32
 }
 
@@ -73,6 +74,17 @@ var seed = maphash.MakeSeed()
 
 // Label returns the label with this text.
 func (c *Catalog) Label(text string) *Label {
+	if text == "" || len(text) > longestShared {
+		return c.find(text)
+	}
+	recent := &c.recent[(len(text)*7+int(text[0])*3+int(text[len(text)-1]))%len(c.recent)]
+	if *recent == nil || (*recent).Text != text {
+		*recent = c.find(text)
+	}
+	return *recent
+}
+
+func (c *Catalog) find(text string) *Label {
 	if l := c.labels[text]; l != nil {
 		return l
 	}
@@ -104,6 +116,7 @@ func (c *Catalog) forget() {
 		l.next, l.first = nil, nil
 	}
 	clear(c.labels)
+	clear(c.recent[:])
 }
 
 // Restart numbers the records from one again.

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/mcphook/mcphook/internal/text/chars"
+	"github.com/mcphook/mcphook/internal/text/dict"
 )
 
 const (
@@ -73,7 +74,7 @@ func (r *Reader) isAttribute(i int) bool {
 	return r.at(end) == '=' && r.at(end+1) == '"'
 }
 
-var pseudoClasses = wordSet("hover focus active visited checked disabled before after not first-child last-child nth-child focus-visible focus-within")
+var pseudoClasses = dict.Set("hover focus active visited checked disabled before after not first-child last-child nth-child focus-visible focus-within")
 
 // isKeyword reports whether the colon at i starts a word: one of CSS, as in a:hover, or of Lisp, as in [cookies :as c].
 func (r *Reader) isKeyword(i int) bool {
@@ -81,12 +82,12 @@ func (r *Reader) isKeyword(i int) bool {
 	if f := r.top(); r.at(i-1) == ' ' {
 		return f != nil && f.closer != 0 && f.closer != '>' && end > i+1 && r.at(end) == ' '
 	}
-	return chars.OneOf(rune(r.at(end)), "{,( :") && pseudoClasses[r.text[i+1:end]]
+	return chars.OneOf(rune(r.at(end)), "{,( :") && pseudoClasses.Get(r.text[i+1:end])
 }
 
 var keywordBytes = chars.NewSet(chars.Lower + chars.Upper + "-_")
 
-var vocabularies = wordSet("foaf schema vcard")
+var vocabularies = dict.Set("foaf schema vcard")
 
 // labelsString reports whether the keyword text[i:end] is a label, as in Clojure's :phone "…" and RDF's foaf:phone "…".
 func (r *Reader) labelsString(i, end int) bool {
@@ -94,7 +95,7 @@ func (r *Reader) labelsString(i, end int) bool {
 		return false
 	}
 	prefix := r.text[max(0, i-longestLabel):i]
-	return chars.OneOf(rune(r.at(i-1)), " {") || vocabularies[prefix[wordStart(prefix):]]
+	return chars.OneOf(rune(r.at(i-1)), " {") || vocabularies.Get(prefix[wordStart(prefix):])
 }
 
 // endOfKeyword returns the end of the word, if it starts with a small letter, that follows a colon at i.
@@ -270,14 +271,14 @@ func (r *Reader) value(item Item) int {
 }
 
 // wrappers are the types that shells and debuggers print around a value.
-var wrappers = wordSet(`ISODate Date date datetime datetime.date datetime.datetime Timestamp LocalDate.of LocalDate.parse ~D
+var wrappers = dict.Set(`ISODate Date date datetime datetime.date datetime.datetime Timestamp LocalDate.of LocalDate.parse ~D
 	Long NumberLong NumberInt Int32 Decimal Decimal128 SecretStr SecretString Some Optional Optional.of np.int64 np.str_`)
 
 // wrapperLength returns the length of the wrapper and the bracket before a literal that start s, or 0.
 func wrapperLength(s string) int {
 	name := strings.TrimPrefix(s, "new ")
 	n := labelBytes.Skip(name[:min(len(name), len("datetime.datetime"))], 1)
-	if n+1 < len(name) && (name[n] == '(' || name[n] == '[') && (chars.IsQuote(name[n+1]) || chars.IsDigit(name[n+1])) && wrappers[name[:n]] {
+	if n+1 < len(name) && (name[n] == '(' || name[n] == '[') && (chars.IsQuote(name[n+1]) || chars.IsDigit(name[n+1])) && wrappers.Get(name[:n]) {
 		return len(s) - len(name) + n + 1
 	}
 	return 0

@@ -3,6 +3,8 @@ package doc
 import (
 	"slices"
 	"strings"
+
+	"github.com/mcphook/mcphook/internal/text/dict"
 )
 
 // An accessibility snapshot is how a browser's tools list a page. Its syntax says little: what labels
@@ -34,11 +36,11 @@ type snapshot struct {
 }
 
 var (
-	fieldRoles  = wordSet("textbox searchbox combobox spinbutton listbox slider Date DateTime InputTime")
-	cellRoles   = wordSet("cell gridcell columnheader rowheader LayoutTableCell")
-	rowRoles    = wordSet("row LayoutTableRow")
-	tableRoles  = wordSet("table grid treegrid LayoutTable")
-	actionRoles = wordSet("button checkbox radio switch tab menuitem img image RootWebArea LineBreak InlineTextBox ListMarker")
+	fieldRoles  = dict.Set("textbox searchbox combobox spinbutton listbox slider Date DateTime InputTime")
+	cellRoles   = dict.Set("cell gridcell columnheader rowheader LayoutTableCell")
+	rowRoles    = dict.Set("row LayoutTableRow")
+	tableRoles  = dict.Set("table grid treegrid LayoutTable")
+	actionRoles = dict.Set("button checkbox radio switch tab menuitem img image RootWebArea LineBreak InlineTextBox ListMarker")
 )
 
 // snapshot reads the snapshot that starts at i, and returns its end.
@@ -78,7 +80,7 @@ func (s *snapshot) gather() {
 		}
 	}
 	for n, at := range s.nodes {
-		if isLeaf := hasText[n+1] >= s.ends[n]; isLeaf && !at.name.isEmpty() && !fieldRoles[at.role] {
+		if isLeaf := hasText[n+1] >= s.ends[n]; isLeaf && !at.name.isEmpty() && !fieldRoles.Get(at.role) {
 			s.texts = append(s.texts, shown{span: s.trimmed(at.name), node: n})
 		}
 		for _, value := range at.values {
@@ -99,7 +101,7 @@ func (s *snapshot) within(n int) []shown { return s.texts[s.first[n]:s.first[s.e
 // caption returns what node n says, as a label.
 func (s *snapshot) caption(n int) string {
 	text := s.nodes[n].name
-	if inside := s.within(n); text.isEmpty() && len(inside) > 0 && !fieldRoles[s.nodes[n].role] {
+	if inside := s.within(n); text.isEmpty() && len(inside) > 0 && !fieldRoles.Get(s.nodes[n].role) {
 		text = inside[0].span
 	}
 	return asLabel(s.text[text.start:text.end])
@@ -117,7 +119,7 @@ func asLabel(text string) string {
 func (s *snapshot) unplaced() (texts []placeable) {
 	follows, afterAction := false, false
 	for n, at := range s.nodes {
-		if actionRoles[at.role] {
+		if actionRoles.Get(at.role) {
 			afterAction = true
 			continue
 		}
@@ -125,13 +127,13 @@ func (s *snapshot) unplaced() (texts []placeable) {
 			t := &s.texts[i]
 			if !t.placed && !t.isEmpty() {
 				texts = append(texts, placeable{
-					shown: t, isLink: at.role == "link", isTitle: at.role == "heading", isField: fieldRoles[at.role],
+					shown: t, isLink: at.role == "link", isTitle: at.role == "heading", isField: fieldRoles.Get(at.role),
 					follows: follows, afterAction: afterAction, indent: at.indent,
 				})
 			}
 			follows, afterAction = !t.placed && len(texts) > 0, false
 		}
-		if fieldRoles[at.role] && len(s.within(n)) == 0 {
+		if fieldRoles.Get(at.role) && len(s.within(n)) == 0 {
 			follows = false // the label before an empty field is used up
 		}
 	}

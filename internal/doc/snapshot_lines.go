@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/mcphook/mcphook/internal/text/chars"
+	"github.com/mcphook/mcphook/internal/text/dict"
 )
 
 // A node is one line of an accessibility snapshot, in either of two spellings:
@@ -31,7 +32,7 @@ func (s span) isEmpty() bool { return s.start >= s.end }
 
 var (
 	// A list whose keys are not these is other YAML, or Markdown, and its keys are labels.
-	ariaRoles = wordSet(`alert alertdialog application article banner blockquote button caption cell checkbox code columnheader
+	ariaRoles = dict.Set(`alert alertdialog application article banner blockquote button caption cell checkbox code columnheader
 		combobox complementary contentinfo definition deletion dialog document emphasis feed figure form generic grid gridcell
 		group heading iframe img insertion link list listbox listitem log main mark marquee math menu menubar menuitem
 		menuitemcheckbox menuitemradio meter navigation note option paragraph progressbar radio radiogroup region row rowgroup
@@ -101,7 +102,7 @@ func (r *Reader) role(n *node, i int) (end int) {
 func (r *Reader) playwrightNode(n *node) (ok bool) {
 	i := r.after(n.start+len("- "), n.end, "'") // a key with a colon in it is quoted whole
 	i = r.role(n, r.after(i, n.end, "<changed> "))
-	if !ariaRoles[n.role] || i < n.end && !chars.OneOf(rune(r.text[i]), `"[:`) {
+	if !ariaRoles.Get(n.role) || i < n.end && !chars.OneOf(rune(r.text[i]), `"[:`) {
 		return false
 	}
 	if r.at(i) == '"' {

@@ -3,6 +3,8 @@ package doc
 import (
 	"slices"
 	"strings"
+
+	"github.com/mcphook/mcphook/internal/text/dict"
 )
 
 // give labels the texts in node n, but not its buttons. An inner label, which comes later, is added to an outer one.
@@ -12,7 +14,7 @@ func (s *snapshot) give(n int, label string, setting Setting) {
 	for i := range inside {
 		t := &inside[i]
 		t.placed = true
-		if role := s.nodes[t.node].role; label != "" && !actionRoles[role] && len(t.labels) < mostLabels {
+		if role := s.nodes[t.node].role; label != "" && !actionRoles.Get(role) && len(t.labels) < mostLabels {
 			t.labels = append(t.labels, guess{label, setting})
 		}
 	}
@@ -35,9 +37,9 @@ func (s *snapshot) labelByRole() {
 			s.give(n, "", Data)
 		case at.role == "definition":
 			s.give(n, term, Data)
-		case tableRoles[at.role]:
+		case tableRoles.Get(at.role):
 			s.labelTable(n)
-		case !fieldRoles[at.role] || at.name.isEmpty():
+		case !fieldRoles.Get(at.role) || at.name.isEmpty():
 		case field >= 0 && n < s.ends[field] && s.first[n] < s.first[n+1]:
 			s.texts[s.first[n]].part = s.caption(n)
 		default:
@@ -48,9 +50,9 @@ func (s *snapshot) labelByRole() {
 }
 
 // children returns the nodes below n that have one of these roles, without looking inside them.
-func (s *snapshot) children(n int, roles map[string]bool) (found []int) {
+func (s *snapshot) children(n int, roles *dict.Dict[bool]) (found []int) {
 	for c := n + 1; c < s.ends[n]; c++ {
-		if roles[s.nodes[c].role] {
+		if roles.Get(s.nodes[c].role) {
 			found, c = append(found, c), s.ends[c]-1
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/mcphook/mcphook/internal/text/chars"
+	"github.com/mcphook/mcphook/internal/text/dict"
 )
 
 // A format is told from the first lines of a text, and the first bytes of each.
@@ -14,18 +15,10 @@ const (
 	sniffedBytes = 400
 )
 
-func wordSet(words string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		set[word] = true
-	}
-	return set
-}
-
 var (
-	languages = wordSet(`go golang python py java kotlin scala js javascript jsx ts typescript tsx c cpp c++ csharp cs
+	languages = dict.Set(`go golang python py java kotlin scala js javascript jsx ts typescript tsx c cpp c++ csharp cs
 		rust rs ruby rb php swift dart lua perl groovy elixir erlang hcl terraform proto protobuf graphql`)
-	keywords = wordSet(`package import from using use namespace module require #include #define <?php func fn fun def function sub
+	keywords = dict.Set(`package import from using use namespace module require #include #define <?php func fn fun def function sub
 		class struct interface enum trait impl type message const let var val local public private protected static final
 		pub async await return raise throw yield if elif elsif else for foreach while switch case try catch except with
 		default defmodule defp alias assert resource variable output CREATE ALTER`)
@@ -37,7 +30,7 @@ var packageClause = regexp.MustCompile(`^package [a-z][\w.]*(?:$|;| //)`)
 func (r *Reader) sniff(start, end int, language string) Format {
 	text := r.text[start:end]
 	switch {
-	case language != "" && languages[strings.ToLower(language)], strings.HasPrefix(text, "<?php\n"), strings.HasPrefix(text, "<?php\r"):
+	case language != "" && languages.Get(strings.ToLower(language)), strings.HasPrefix(text, "<?php\n"), strings.HasPrefix(text, "<?php\r"):
 		return Source
 	case strings.IndexByte(text, '\n') < 0:
 		return Text // a line of code is told apart when it is read
@@ -187,13 +180,13 @@ func isCode(line string) bool {
 		}
 	}
 	return line == "end" || strings.HasSuffix(line, " ->") || strings.HasSuffix(line, ") do") || strings.HasSuffix(line, `" do`) || startsWithKeyword(head) ||
-		strings.HasPrefix(head, "self.") || strings.HasPrefix(head, "this.") || strings.Contains(head, " := ")
+		strings.HasPrefix(head, "self.") || strings.HasPrefix(head, "this.") || chars.Contains(head, " := ")
 }
 
 // startsWithKeyword reports whether a keyword starts line, and the rest is too short or too punctuated for a sentence.
 func startsWithKeyword(line string) bool {
 	word, rest, _ := strings.Cut(strings.TrimPrefix(line[:min(len(line), sniffedBytes)], "export "), " ")
-	if len(word) > len("namespace") || rest == "" || rest[0] == ':' || rest[0] == '=' || !keywords[word] {
+	if len(word) > len("namespace") || rest == "" || rest[0] == ':' || rest[0] == '=' || !keywords.Get(word) {
 		return false
 	}
 	return strings.ContainsAny(rest, "=({;\"") || strings.Count(rest, " ") < 3 && !strings.Contains(rest, ": ") && rest[len(rest)-1] != '.'

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/mcphook/mcphook/internal/text/chars"
+	"github.com/mcphook/mcphook/internal/text/dict"
 )
 
 // A script's rows are tables: those of a run of INSERTs into one table, and those after COPY.
@@ -122,7 +123,7 @@ func (r *Reader) createdColumns(table string, i int) []string {
 var (
 	listMarks   = chars.NewSet("(),'-#/")
 	columnName  = regexp.MustCompile("^(?:\\s|(?:--|#).*|/\\*.*?\\*/)*(?:[\"`[]([^\"`\\]]*)|([^\\s,()]*))")
-	constraints = wordSet("PRIMARY FOREIGN UNIQUE CONSTRAINT CHECK INDEX FULLTEXT")
+	constraints = dict.Set("PRIMARY FOREIGN UNIQUE CONSTRAINT CHECK INDEX FULLTEXT")
 )
 
 // columnNames returns the first word of each element of the list that starts at i, and ends before limit.
@@ -142,7 +143,7 @@ func (r *Reader) columnNames(i, limit int) (names []string) {
 			depth--
 		}
 		if depth < 0 || depth == 0 && r.at(i) == ',' {
-			if name := columnName.FindStringSubmatch(r.text[start:min(i, limit)]); !constraints[strings.ToUpper(name[2])] {
+			if name := columnName.FindStringSubmatch(r.text[start:min(i, limit)]); !constraints.Get(strings.ToUpper(name[2])) {
 				names = append(names, name[1]+name[2])
 			}
 			start = i + 1

@@ -76,7 +76,7 @@ var layoutMarks = chars.NewSet("|\t,;=:\"{ \xE2\xEF")
 
 // layoutOf returns the layout that line would have as a table's first. The delimiter is empty if it would have none.
 func layoutOf(line string) (t tableLayout) {
-	line = strings.TrimSpace(line)
+	line = chars.Trim(line)
 	if line == "" || line[0] == '<' || line[0] == ':' || isSQL(line) {
 		return t
 	}
@@ -112,13 +112,10 @@ func layoutOf(line string) (t tableLayout) {
 
 // isChineseSentence reports whether line ends as one does, and has no delimiter but the comma that sentences have.
 func isChineseSentence(line string) bool {
-	var others chars.Seeker
-	if !strings.HasSuffix(line, "。") {
-		return false
-	}
-	others.Reset(line, "\t|,;\xE2")
-	return others.Find(0) == len(line)
+	return strings.HasSuffix(line, "。") && !otherDelimiters.Any(line)
 }
+
+var otherDelimiters = chars.NewSet("\t|,;\xE2")
 
 // layoutWith returns the layout of a line that has count of a delimiter, or none if it reads as a sentence or code.
 func layoutWith(line, delimiter string, count int) (t tableLayout) {

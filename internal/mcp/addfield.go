@@ -6,6 +6,7 @@ import (
 
 	"github.com/mcphook/mcphook/internal/json/jsonscan"
 	"github.com/mcphook/mcphook/internal/json/jsontree"
+	"github.com/mcphook/mcphook/internal/text/chars"
 )
 
 // Field is a member to add to the copies of a tool's data.
@@ -93,8 +94,8 @@ func holdsSeveral(quoted []byte) bool {
 
 // mayHold is false only if name appears nowhere in the JSON, however it is escaped.
 func mayHold(doc, name string) bool {
-	escaped := strings.IndexByte(doc, '\\') >= 0 && (jsonscan.NeedsEscape(name) || jsonscan.Contains(doc, `\u`) || jsonscan.Contains(doc, `\/`))
-	return escaped || jsonscan.Contains(doc, name)
+	escaped := strings.IndexByte(doc, '\\') >= 0 && (jsonscan.NeedsEscape(name) || chars.Contains(doc, `\u`) || chars.Contains(doc, `\/`))
+	return escaped || chars.Contains(doc, name)
 }
 
 // lacks reports whether text is a valid JSON object with no member of the field's name.

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/mcphook/mcphook/internal/json/jsonscan"
+	"github.com/mcphook/mcphook/internal/text/chars"
 )
 
 // What a server that reads every file as UTF-8 makes of other charsets. No rule would find a value there, and a model still could.
@@ -46,14 +47,14 @@ const replacementCharacter = string(utf8.RuneError)
 var lostCharacters = strings.NewReplacer(`\ufffd`, replacementCharacter, `\uFFFD`, replacementCharacter)
 
 func mayBeGarbled(doc string) bool {
-	if jsonscan.Contains(doc, `\u`) {
+	if chars.Contains(doc, `\u`) {
 		for _, sign := range [...]string{`\u0000`, `\ufffd`, `\uFFFD`} {
 			if strings.Contains(doc, sign) {
 				return true
 			}
 		}
 	}
-	return strings.Contains(doc, replacementCharacter)
+	return chars.Contains(doc, replacementCharacter)
 }
 
 // isLargelyLost leaves room for Latin-1, which loses a letter here and there and can still be read.

@@ -160,8 +160,12 @@ func quotingIn(quote byte, bare doc.Quoting) doc.Quoting {
 
 // risks returns the places that replacement could break.
 func (w *Writer) risks(start, end int, replacement string) (q doc.Quotings) {
-	for i := range len(replacement) {
-		q |= breaks[replacement[i]]
+	rest := replacement
+	for ; len(rest) >= 4; rest = rest[4:] {
+		q |= breaks[rest[0]] | breaks[rest[1]] | breaks[rest[2]] | breaks[rest[3]]
+	}
+	for _, c := range []byte(rest) {
+		q |= breaks[c]
 	}
 	if replacement != "" && yamlIndicators[replacement[0]] {
 		q |= yaml

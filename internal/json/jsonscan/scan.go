@@ -128,17 +128,6 @@ func escapedEnd(s string, i int) int {
 	}
 }
 
-// Contains is strings.Contains, and several times quicker where the first byte of part is common.
-func Contains(s, part string) bool {
-	for len(part) >= 2 && len(s) > len(part) {
-		if s = s[skipToPair(s, part[0], part[1]):]; strings.HasPrefix(s, part) {
-			return true
-		}
-		s = s[1:]
-	}
-	return strings.Contains(s, part)
-}
-
 // Number scans the number at s[i].
 func Number(s string, i int) int {
 	if At(s, i) == '-' {

@@ -3,10 +3,9 @@ package jsonscan
 import (
 	"encoding/binary"
 	"math/bits"
-	"strings"
 )
 
-// JSON inside a string has an escaped quote every few bytes, and a branch for each would be mispredicted. So three loops
+// JSON inside a string has an escaped quote every few bytes, and a branch for each would be mispredicted. So two loops
 // take many bytes at a time. These are their portable forms; vector_amd64.s has forms that are several times quicker.
 // Each may stop short, at any byte, and leaves the rest to its caller.
 
@@ -40,12 +39,4 @@ func unescapeQuotesByWord(dst []byte, body string) (read, written int) {
 		read++
 	}
 	return read, written
-}
-
-// skipToPairByByte returns an offset of s, which is not empty, before which first is never followed by second.
-func skipToPairByByte(s string, first, second byte) int {
-	if i := strings.Index(s, string([]byte{first, second})); i >= 0 {
-		return i
-	}
-	return len(s) - 1
 }

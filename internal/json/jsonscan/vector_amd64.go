@@ -8,9 +8,6 @@ import "golang.org/x/sys/cpu"
 func skipQuotes(s string) int
 
 //go:noescape
-func skipToPair(s string, first, second byte) int
-
-//go:noescape
 func unescapeQuotesByShuffle(dst []byte, body string, shuffles *[256][8]byte) (read, written int)
 
 func unescapeQuotes(dst []byte, body string) (read, written int) {

@@ -56,38 +56,6 @@ found:
 	MOVQ AX, ret+16(FP)
 	RET
 
-// func skipToPair(s string, first, second byte) int
-TEXT ·skipToPair(SB), NOSPLIT, $0-32
-	START(s_base+0(FP), s_len+8(FP))
-	MOVBLZX first+16(FP), R8
-	FILL(X5)
-	MOVBLZX second+17(FP), R8
-	FILL(X6)
-	JMP     check
-
-block:
-	MOVOU    (SI)(AX*1), X0
-	MOVOU    1(SI)(AX*1), X1
-	PCMPEQB  X5, X0
-	PCMPEQB  X6, X1
-	PAND     X1, X0
-	PMOVMSKB X0, BX
-	TESTL    BX, BX
-	JNZ      found
-	ADDQ     $16, AX
-
-check:
-	CMPQ AX, DX
-	JLE  block
-	MOVQ AX, ret+24(FP)
-	RET
-
-found:
-	BSFL BX, BX
-	ADDQ BX, AX
-	MOVQ AX, ret+24(FP)
-	RET
-
 // HALF writes the low word of X0 at DI, without the bytes that the low bits of BX name, and moves DI past it.
 #define HALF \
 	MOVBLZX BX, CX         \

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/mcphook/mcphook/internal/testkit/expect"
+	"github.com/mcphook/mcphook/internal/text/chars"
 )
 
 // fencedPage returns a page of memory between two that crash the test if they are touched.
@@ -33,7 +34,7 @@ func TestTheLoopsStayInsideTheirBuffers(t *testing.T) {
 					body := View(memory)
 					expect.Equal(t, text, string(AppendUnescaped(ends(out, len(body))[end][:0], body)))
 					expect.Equal(t, Invalid, escapedEnd(body, 0), "it has no closing quote")
-					expect.Equal(t, strings.Contains(body, "xa"), Contains(body, "xa"))
+					expect.Equal(t, strings.Index(body, "xxa"), chars.Index(body, "xxa"))
 				}
 			}
 		}

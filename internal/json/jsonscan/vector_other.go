@@ -7,5 +7,3 @@ func skipQuotes(s string) int { return skipQuotesByWord(s) }
 func unescapeQuotes(dst []byte, body string) (read, written int) {
 	return unescapeQuotesByWord(dst, body)
 }
-
-func skipToPair(s string, first, second byte) int { return skipToPairByByte(s, first, second) }

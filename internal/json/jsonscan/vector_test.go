@@ -41,11 +41,6 @@ func TestLongStringsAreReadAsEncodingJSONReadsThem(t *testing.T) {
 				}
 			}
 		}
-		for _, part := range []string{`\u`, `\u5f20`, "au", "a", "", `id\"`} {
-			if Contains(body, part) != strings.Contains(body, part) {
-				t.Fatalf("%s is wrongly searched for %s", body, part)
-			}
-		}
 	})
 }
 
@@ -57,11 +52,6 @@ func TestBothFormsOfEachLoopKeepTheirWord(t *testing.T) {
 				if body[i] < ' ' || (body[i] == '\\') != (body[i+1] == '"') {
 					t.Fatalf("byte %d of %q is passed", i, body)
 				}
-			}
-		}
-		for _, skip := range []func(string, byte, byte) int{skipToPair, skipToPairByByte} {
-			if end := skip(body, 'a', 'u'); strings.Contains(body[:end+1], "au") {
-				t.Fatalf("%d bytes of %q are passed", end, body)
 			}
 		}
 		for _, unescape := range []func([]byte, string) (int, int){unescapeQuotes, unescapeQuotesByWord} {

@@ -90,9 +90,10 @@ const regionEnds = "省市区县旗盟區縣県"
 // regionLength returns the length of the divisions that end within the first six characters of s, such as 浙江省杭州市.
 func regionLength(s string) (length int) {
 	const shortest, longest = 3, 6
-	count, inEstate := 0, false
-	for i, r := range s {
-		if count++; count > longest || !chars.IsHan(r) {
+	inEstate := false
+	for i, count := 0, 1; count <= longest; count++ {
+		r, size := chars.First(s[i:])
+		if i += size; !chars.IsHan(r) {
 			break
 		}
 		switch r {
@@ -100,7 +101,7 @@ func regionLength(s string) (length int) {
 			return length
 		case '省', '市', '区', '县', '旗', '盟', '區', '縣', '県':
 			if count >= shortest && !inEstate {
-				length = i + utf8.RuneLen(r)
+				length = i
 			}
 		}
 		inEstate = r == '小' || r == '社' || r == '园' // 小区 is no district
@@ -114,7 +115,7 @@ func SafeName(dst []byte, s string) []byte { return names.each(dst, s, safeName)
 
 func safeName(dst []byte, s string) []byte {
 	s = chars.Trim(s)
-	if first, size := utf8.DecodeRuneInString(s); size == len(s) || !IsInitial(first) || kindword.Is(s) {
+	if first, size := chars.First(s); size == len(s) || !IsInitial(first) || kindword.Is(s) {
 		return Hide(dst, s, nameWord)
 	}
 	return name(dst, s)
@@ -126,7 +127,13 @@ func IsInitial(r rune) bool {
 }
 
 // SafeEmail is Email, but shows nothing if more than a domain follows the @.
-func SafeEmail(dst []byte, s string) []byte { return emails.each(dst, s, safeEmail) }
+func SafeEmail(dst []byte, s string) []byte {
+	// The usual case, and quicker so: one address in ASCII.
+	if at := domainBytes.Skip(s, 0); at > 2 && at+1 < len(s) && s[at] == '@' && chars.Alnum[s[at+1]] && isPlainDomain(s[at+1:]) {
+		return append(append(append(dst, s[0], s[1]), hidden...), s[at:]...)
+	}
+	return emails.each(dst, s, safeEmail)
+}
 
 func safeEmail(dst []byte, s string) []byte {
 	s = chars.Trim(s)
@@ -142,12 +149,12 @@ func safeEmail(dst []byte, s string) []byte {
 
 var domainBytes = chars.NewSet(chars.Upper + chars.Lower + chars.Digits + ".-")
 
-func isDomain(s string) bool {
-	if domainBytes.All(s) { // as nearly all are, and quicker so
-		return chars.Letters.All(s[strings.LastIndexByte(s, '.')+1:])
-	}
-	return !strings.ContainsFunc(s, outsideDomain) && !runsOn(s)
+func isPlainDomain(s string) bool {
+	last := chars.Letters.SkipBack(s, len(s))
+	return last > 0 && s[last-1] == '.' && domainBytes.All(s[:last])
 }
+
+func isDomain(s string) bool { return !strings.ContainsFunc(s, outsideDomain) && !runsOn(s) }
 
 func outsideDomain(r rune) bool {
 	return r != '.' && r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r)

@@ -26,13 +26,19 @@ var (
 
 // KindOf returns the kind of that name, or Value.
 func KindOf(name string) Kind {
-	for k, kind := range Kinds {
-		if len(kind) == len(name) && kind[0] == name[0] && kind == name { // the first two tests save most calls of the third
-			return Kind(k)
-		}
+	if len(name) >= 2 && Kinds[byInitials[name[0]%32][name[1]%32]] == name {
+		return byInitials[name[0]%32][name[1]%32]
 	}
 	return 0
 }
+
+// byInitials has each kind under its first two letters, which no other may share. KindOf is called for every masked value.
+var byInitials = func() (kinds [32][32]Kind) {
+	for k, name := range Kinds {
+		kinds[name[0]%32][name[1]%32] = Kind(k)
+	}
+	return kinds
+}()
 
 func (k Kind) String() string { return Kinds[k] }
 

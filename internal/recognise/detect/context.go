@@ -150,7 +150,7 @@ func (s *scanner) gapBefore(i int) (start int, crossed bool) {
 	for range maxGap {
 		r, start := s.prev(i)
 		switch {
-		case r == ',' || chars.IsAlnum(r): // the usual ends, tested first for speed
+		case r == ',' || chars.IsAlnum(r) || chars.IsHan(r): // the usual ends, tested first for speed
 			return i, crossed
 		case r == '\n' && s.before(s.backOver(start, "\r")) != ':':
 			return i, crossed // a word on the line above counts only if a colon follows it

@@ -51,9 +51,17 @@ func (s *scanner) startsTime(n *number, g int) bool {
 // isISODate reports whether text begins with yyyy-mm-dd and no further digit.
 func isISODate(text string) bool {
 	const size = len("yyyy-mm-dd")
-	if len(text) < size || text[4] != '-' || text[7] != '-' || chars.Decimal.Skip(text, 8) != size ||
-		!chars.Decimal.All(text[:4]) || !chars.Decimal.All(text[5:7]) {
+	if len(text) < size || text[4] != '-' || text[7] != '-' || len(text) > size && chars.IsDigit(text[size]) {
 		return false
 	}
-	return isDate(atoi(text[:4]), atoi(text[5:7]), atoi(text[8:size]))
+	century, year := pairAt(text, 0), pairAt(text, 2)
+	return century|year >= 0 && isDate(100*century+year, pairAt(text, 5), pairAt(text, 8))
+}
+
+// pairAt returns the value of the two digits at text[i], or -1.
+func pairAt(text string, i int) int {
+	if tens, ones := text[i]-'0', text[i+1]-'0'; tens <= 9 && ones <= 9 {
+		return int(tens*10 + ones)
+	}
+	return -1
 }

@@ -26,7 +26,7 @@ func IsInert(text string) bool {
 // timestampLength returns the length of the time such as 2025-03-01T09:30:00.250Z that starts text, or 0.
 func timestampLength(text string) int {
 	const date, seconds = len("2025-03-01"), len("2025-03-01T09:30:00")
-	if len(text) < seconds || text[date] != 'T' || !fits(text[date+1:], "##:##:##") || !isISODate(text) {
+	if len(text) < seconds || text[date] != 'T' || !isClockTime(text[date+1:seconds]) || !isISODate(text) {
 		return 0
 	}
 	end := seconds
@@ -37,4 +37,8 @@ func timestampLength(text string) int {
 		return 0
 	}
 	return end + 1
+}
+
+func isClockTime(t string) bool {
+	return len(t) == len("09:30:00") && t[2] == ':' && t[5] == ':' && pairAt(t, 0)|pairAt(t, 3)|pairAt(t, 6) >= 0
 }

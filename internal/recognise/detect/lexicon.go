@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/mcphook/mcphook/internal/text/chars"
+	"github.com/mcphook/mcphook/internal/text/dict"
 )
 
 // role is the set of things that a word says about a value near it.
@@ -13,12 +14,10 @@ type role uint32
 
 // lexicon gives the roles of words, which are in small letters.
 type lexicon struct {
-	roles map[string]role
+	roles *dict.Dict[role]
 	// The length in bytes of the longest word that begins (opens) or ends (closes) with a
 	// Chinese character, indexed by its low bits. Most are 0, which saves a look in roles.
 	opens, closes [edgeSlots]uint8
-	// The same saving for English: by first and last letter, one bit for each length of word.
-	lengths [26][26]uint32
 }
 
 const (
@@ -27,35 +26,26 @@ const (
 )
 
 func newLexicon(lists map[role]string) *lexicon {
-	lex := &lexicon{roles: map[string]role{}}
+	lex, roles := new(lexicon), map[string]role{}
 	for r, list := range lists {
 		for word := range strings.FieldsSeq(list) {
-			lex.roles[word] |= r
+			roles[word] |= r
 			if runes := []rune(word); chars.IsWide(runes[0]) {
 				first, last := runes[0]%edgeSlots, runes[len(runes)-1]%edgeSlots
 				lex.opens[first] = max(lex.opens[first], uint8(len(word)))
 				lex.closes[last] = max(lex.closes[last], uint8(len(word)))
-			} else if chars.Letters.All(word) {
-				lex.lengths[word[0]-'a'][word[len(word)-1]-'a'] |= 1 << len(word)
 			}
 		}
 	}
+	lex.roles = dict.New(roles)
 	return lex
-}
-
-// english returns the role of a word of small ASCII letters.
-func (lex *lexicon) english(word []byte) role {
-	if lex.lengths[word[0]-'a'][word[len(word)-1]-'a']>>len(word)&1 == 0 {
-		return 0
-	}
-	return lex.roles[string(word)]
 }
 
 // foreignWordBefore returns the word that ends text if it is of an alphabet, and not all ASCII.
 func foreignWordBefore(text string) string {
 	ascii := chars.Letters.SkipBack(text, len(text))
-	isChinese := ascii >= 3 && startsHan(text[ascii-3]) && !utf8.RuneStart(text[ascii-2])
-	if ascii == 0 || text[ascii-1] < utf8.RuneSelf || isChinese {
+	isWide := ascii >= 3 && text[ascii-3] >= 0xE3 && !utf8.RuneStart(text[ascii-2]) // or the punctuation that goes with such letters
+	if ascii == 0 || text[ascii-1] < utf8.RuneSelf || isWide {
 		return ""
 	}
 	start := len(strings.TrimRightFunc(text[:ascii], func(r rune) bool { return unicode.IsLetter(r) && !chars.IsWide(r) }))
@@ -70,7 +60,7 @@ func (lex *lexicon) foreign(word string) role {
 	for _, r := range word {
 		lower = utf8.AppendRune(lower, unicode.ToLower(r))
 	}
-	return lex.roles[string(lower)]
+	return lex.roles.GetBytes(lower)
 }
 
 // wordAfter returns the role and end of the word at i: a whole English word, or
@@ -83,12 +73,12 @@ func (s *scanner) wordAfter(i int, lex *lexicon) (found role, end int) {
 		for ; chars.IsLetter(r) && len(word) < maxWord; r, end = s.next(i) {
 			word, i = append(word, byte(r)|0x20), end
 		}
-		return lex.english(word), i
+		return lex.roles.GetBytes(word), i
 	}
 	longest := int(lex.opens[r%edgeSlots])
 	for i = end; chars.IsHan(r) && len(word) < longest; r, i = s.next(i) {
 		word = utf8.AppendRune(word, r)
-		if known := lex.roles[string(word)]; known != 0 {
+		if known := lex.roles.GetBytes(word); known != 0 {
 			found, end = known, i
 		}
 	}
@@ -112,13 +102,13 @@ func (s *scanner) wordBefore(i int, lex *lexicon) (found role, start int) {
 			}
 			right = r
 		}
-		return lex.english(buf[n:]), i
+		return lex.roles.GetBytes(buf[n:]), i
 	}
 	longest := int(lex.closes[r%edgeSlots])
 	for i = start; chars.IsWide(r) && len(buf)-n < longest; r, i = s.prev(i) {
 		n -= utf8.RuneLen(r)
 		utf8.EncodeRune(buf[n:], r)
-		if known := lex.roles[string(buf[n:])]; known != 0 {
+		if known := lex.roles.GetBytes(buf[n:]); known != 0 {
 			found, start = known, i
 		}
 	}

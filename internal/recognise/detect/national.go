@@ -37,23 +37,41 @@ var nationalIDs = []nationalID{
 
 type idLayout struct {
 	layout  string
-	words   []string // of which one must come before it, if there are any
+	named   idSet // the ID that must be named before it, if any
 	isValid func(id string) bool
 }
 
 // idLayouts files the layouts by the length of their first word, so that most words meet none.
 var idLayouts = func() (byLength [19][]idLayout) {
-	for _, id := range nationalIDs {
-		file := func(layouts string, words []string) {
+	for n, id := range nationalIDs {
+		file := func(layouts string, named idSet) {
 			for layout := range strings.FieldsFuncSeq(layouts, func(r rune) bool { return r == '|' }) {
 				length := strings.IndexAny(layout+" ", " .-")
-				byLength[length] = append(byLength[length], idLayout{layout, words, id.isValid})
+				byLength[length] = append(byLength[length], idLayout{layout, named, id.isValid})
 			}
 		}
-		file(id.alone, nil)
-		file(id.named, strings.Split(id.words, "|"))
+		file(id.alone, 0)
+		file(id.named, 1<<n)
 	}
 	return byLength
+}()
+
+// An idSet has a bit for each of nationalIDs.
+type idSet uint64
+
+type idWording struct {
+	text string
+	id   idSet
+}
+
+// idWordings files the words that name IDs by their first bytes, without the bit that makes a letter small.
+var idWordings = func() (byLead [256][]idWording) {
+	for n, id := range nationalIDs {
+		for word := range strings.FieldsFuncSeq(id.words, func(r rune) bool { return r == '|' }) {
+			byLead[word[0]&^0x20] = append(byLead[word[0]&^0x20], idWording{word, 1 << n})
+		}
+	}
+	return byLead
 }()
 
 // nationalID records the ID whose first word is text[start:wordEnd], if there is one. It returns its end, or 0.
@@ -61,26 +79,25 @@ func (s *scanner) nationalID(start, wordEnd int) int {
 	if wordEnd-start >= len(idLayouts) {
 		return 0
 	}
-	// Every layout goes on past a short first word, with a separator.
-	if isShort := wordEnd-start < len("########"); isShort && !chars.OneOf(rune(s.byteAt(wordEnd)), " .-") {
+	// Every layout goes on past a short first word, with a separator and a digit.
+	isShort := wordEnd-start < len("########")
+	if isShort && (!chars.OneOf(rune(s.byteAt(wordEnd)), " .-") || !chars.IsDigit(s.byteAt(wordEnd+1))) {
 		return 0
 	}
-	tried := "" // the last layout that fitted, which several countries may share
+	named, tried := ^idSet(0), "" // which IDs may be named, and the last layout that fitted, which several may share
 	for i := range idLayouts[wordEnd-start] {
 		l := &idLayouts[wordEnd-start][i]
 		end := start + len(l.layout)
-		if end > len(s.text) || end > wordEnd && l.layout[wordEnd-start] != s.text[wordEnd] {
+		if l.named&^named != 0 || end > len(s.text) || end > wordEnd && l.layout[wordEnd-start] != s.text[wordEnd] {
 			continue
 		}
 		if l.layout != tried && (chars.IsAlnum(s.byteAt(end)) || !fits(s.text[start:end], l.layout) || !s.standsApart(start, end)) {
 			continue
 		}
-		tried = l.layout
-		// With no separators to take out, the checksum is quicker than looking for the words. Any phone number has such a layout.
-		if end == wordEnd && !l.isValid(s.text[start:end]) || l.words != nil && !s.follows(start, l.words) {
-			continue
+		if tried == "" {
+			named = s.namedBefore(start)
 		}
-		if l.isValid(separators.Replace(s.text[start:end])) {
+		if tried = l.layout; l.named&^named == 0 && l.isValid(separators.Replace(s.text[start:end])) {
 			return s.found(start, end, NationalID)
 		}
 	}
@@ -105,23 +122,23 @@ func fits(text, layout string) bool {
 
 var separators = strings.NewReplacer(" ", "", ".", "", "-", "")
 
-// follows reports whether one of the words starts shortly before i, with no number between.
-func (s *scanner) follows(i int, words []string) bool {
+// namedBefore returns the IDs whose words start shortly before i, with no number between.
+func (s *scanner) namedBefore(i int) (named idSet) {
 	const reach = 40
-	from := i
-	for from > max(0, i-reach) && !chars.IsDigit(s.text[from-1]) {
-		from--
-	}
-	s.work += i - from
-	for _, word := range words {
-		for at := from; at+len(word) <= i; at++ {
-			mayMatch := s.text[at]|0x20 == word[0]|0x20 && !chars.IsLetter(s.byteAt(at-1))
-			if mayMatch && strings.EqualFold(s.text[at:at+len(word)], word) {
-				return true
+	for at := i - 1; at >= max(0, i-reach) && !chars.IsDigit(s.text[at]); at-- {
+		s.work++
+		for _, word := range idWordings[s.text[at]&^0x20] {
+			if end := at + len(word.text); end <= i && !chars.IsLetter(s.byteAt(at-1)) && spells(s.text[at:end], word.text) {
+				named |= word.id
 			}
 		}
 	}
-	return false
+	return named
+}
+
+// spells is [strings.EqualFold], but spares Chinese, which has no case, a search of Unicode's tables.
+func spells(text, word string) bool {
+	return text == word || word[0] < 0xE0 && strings.EqualFold(text, word)
 }
 
 // standsApart reports whether text[start:end] is no part of a longer code, such as INV-36269987E.

@@ -150,7 +150,9 @@ func (s *scanner) readGroups(n *number) {
 				return
 			}
 			n.buf[g.total] = byte(r)
-			g.size, g.total, g.end = g.size+1, g.total+1, end
+			digits := copy(n.buf[g.total+1:], s.text[end:chars.Decimal.Skip(s.text[:min(len(s.text), end+maxDigits)], end)]) // these need no decoding
+			end += digits
+			g.size, g.total, g.end = g.size+1+digits, g.total+1+digits, end
 		}
 		if g.size == 0 || g.paren && (r != ')' || g.size > 5) || s.besideMask(i, g) {
 			return

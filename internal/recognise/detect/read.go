@@ -40,10 +40,7 @@ func (s *scanner) next(i int) (r rune, end int) {
 	if c < utf8.RuneSelf {
 		return rune(c), i + 1
 	}
-	if r := commonHan(s.text[i:]); r != 0 {
-		return r, i + 3
-	}
-	r, size := utf8.DecodeRuneInString(s.text[i:])
+	r, size := chars.First(s.text[i:])
 	return chars.Fold(r), i + size
 }
 
@@ -65,23 +62,11 @@ func (s *scanner) prev(i int) (r rune, start int) {
 	if c := s.text[i-1]; c < utf8.RuneSelf {
 		return rune(c), i - 1
 	}
-	if r := commonHan(s.text[max(0, i-3):i]); r != 0 {
-		return r, i - 3
-	}
-	r, size := utf8.DecodeLastRuneInString(s.text[:i])
+	r, size := chars.Last(s.text[:i])
 	return chars.Fold(r), i - size
 }
 
-// commonHan returns the character from U+4000 to U+9FFF that text begins with, or 0.
-// That range holds nearly all Chinese, and this is several times quicker than the utf8 package.
-func commonHan(text string) rune {
-	if len(text) < 3 || !startsHan(text[0]) || text[1]&0xC0 != 0x80 || text[2]&0xC0 != 0x80 {
-		return 0
-	}
-	return rune(text[0]&0x0F)<<12 | rune(text[1]&0x3F)<<6 | rune(text[2]&0x3F)
-}
-
-// startsHan reports whether c is the first byte of such a character.
+// startsHan reports whether c is the first byte of a character from U+4000 to U+9FFF, which are nearly all of Chinese.
 func startsHan(c byte) bool { return 0xE4 <= c && c <= 0xE9 }
 
 // at is next without the position.

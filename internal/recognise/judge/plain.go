@@ -56,7 +56,7 @@ func isNumberedStreet(value string) bool {
 // isPlainName is true of two or three Chinese characters that are no word. Under a firm label in data, no veto spares them.
 func isPlainName(value string) bool {
 	isShort := len(value) == 2*lexicon.HanSize || len(value) == 3*lexicon.HanSize
-	return isShort && chars.HanLength(value) == len(value) && lexicon.LookUp(value) == 0
+	return isShort && isChinese(value) && lexicon.LookUp(value) == 0
 }
 
 // atSight returns the verdict on a closed value, if that depends on nothing but its site and a look at its bytes.

@@ -75,14 +75,24 @@ func mayStartValue(rest string, linked bool) bool {
 	case chars.IsWide(first):
 		return linked || lexicon.StartsName(rest) || chars.IsUpper(byteAt(rest, lexicon.HanSize)) // the last is a number plate
 	}
-	word, _, _ := strings.Cut(clip(rest, longestName), " ")
-	return (chars.IsAlnum(first) || first == '*' || chars.IsQuote(first)) && (strings.ContainsAny(word, chars.Digits+"*") || linked && !chars.IsLower(first))
+	if !chars.IsAlnum(first) && first != '*' && !chars.IsQuote(first) {
+		return false
+	}
+	rest = clip(rest, longestName)
+	stop := figuresOrSpace.Find(rest, 0)
+	return linked && !chars.IsLower(first) || stop < len(rest) && rest[stop] != ' '
 }
+
+var figuresOrSpace = chars.NewSet(chars.Digits + "* ")
 
 // labelEnding returns the last few words of text.
 func labelEnding(text string) string {
 	text = text[max(0, len(text)-32):]
-	return text[len(strings.TrimRightFunc(text, func(r rune) bool { return chars.IsLetterOrDigit(r) || chars.OneOf(r, " _-") })):]
+	start := len(text)
+	for r, size := chars.Last(text); chars.IsLetterOrDigit(r) || chars.OneOf(r, " _-"); r, size = chars.Last(text[:start]) {
+		start -= size
+	}
+	return text[start:]
 }
 
 // stated judges the value that starts rest, at offset at, by the words before it.
@@ -132,13 +142,15 @@ func knownEnd(words string) string {
 // nameInSentence returns the length of the Chinese name that starts s, if it is clear where it ends.
 func nameInSentence(s string) int {
 	const han = lexicon.HanSize
-	if !lexicon.StartsName(s) {
+	surname := lexicon.LikelySurname(s)
+	if surname == 0 {
 		return 0
 	}
-	words, surname := s[:run(clip(s, 7*han), chars.IsWide)], lexicon.Surname(s)
+	words := clip(s, 7*han)
+	words = words[:wideLength(words)]
 	for end := surname + han; end <= min(len(words), surname+2*han); end += han {
 		rest := words[end:]
-		if rest == "" || strings.ContainsRune(afterName, firstRune(rest)) || len(rest) > han && lexicon.LookUp(clip(rest, 2*han)).Has(lexicon.KeyWord) {
+		if rest == "" || chars.OneOf(firstRune(rest), afterName) || len(rest) > han && lexicon.LookUp(clip(rest, 2*han)).Has(lexicon.KeyWord) {
 			if strings.ContainsRune("省市州县区", lastRune(words[:end])) {
 				return 0
 			}

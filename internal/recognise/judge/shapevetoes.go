@@ -127,7 +127,8 @@ var shapeVetoes = []shapeVeto{
 	{
 		name: "unlike a name", shapes: ProseName,
 		applies: func(s *sighting) bool {
-			return endsInAcronym(s.value) || isSpeltAsProduct(s.value) || strings.HasPrefix(s.after, "某") || s.fragment && s.value[0] < utf8.RuneSelf && !strings.Contains(s.value, " ")
+			isLoneWord := s.fragment && s.value[0] < utf8.RuneSelf && !strings.Contains(s.value, " ")
+			return isLoneWord || strings.HasPrefix(s.after, "某") || !isChinese(s.value) && (endsInAcronym(s.value) || isSpeltAsProduct(s.value))
 		},
 		spares: []string{"it runs on Travis CI", "<h1>Hans</h1>"},
 		masks:  []string{"it is for Nora Quill MD", "<b>Nora Quill</b>"},
@@ -188,12 +189,9 @@ func isInSentence(s *sighting) bool {
 
 // isPlace is true of Santa Clara, and of a foreign town in Chinese, which ends as 哈里斯堡 does.
 func isPlace(s *sighting) bool {
-	for _, ending := range [...]string{"堡", "维尔", "斯坦", "尼亚", "伯勒"} {
-		if strings.HasSuffix(s.value, ending) && len(s.value) > 3*lexicon.HanSize || strings.HasPrefix(s.after, ending) {
-			return true
-		}
-	}
-	return lexicon.LookUp(s.value).Has(lexicon.Place)
+	endings := []string{"堡", "维尔", "斯坦", "尼亚", "伯勒"}
+	return len(s.value) > 3*lexicon.HanSize && chars.SuffixAmong(s.value, endings...) != "" || chars.PrefixAmong(s.after, endings...) != "" ||
+		lexicon.LookUp(s.value).Has(lexicon.Place)
 }
 
 // showsInCode reports whether a name of one word is nearby in small letters too, or starts an identifier

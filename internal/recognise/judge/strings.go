@@ -1,7 +1,6 @@
 package judge
 
 import (
-	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -11,6 +10,14 @@ import (
 var numberBytes = chars.NewSet(chars.Digits + ".-")
 
 func isBareNumber(s string) bool { return numberBytes.All(s) }
+
+func isChinese(s string) bool { return chars.HanLength(s) == len(s) }
+
+// wideLength returns the length of the Chinese, Japanese or Korean letters that start s.
+func wideLength(s string) int {
+	n := chars.HanLength(s)
+	return n + run(s[n:], chars.IsWide)
+}
 
 // run returns the length of the characters of a class that start s.
 func run(s string, class func(rune) bool) int {
@@ -34,12 +41,12 @@ func clip(s string, n int) string {
 }
 
 func firstRune(s string) rune {
-	r, _ := utf8.DecodeRuneInString(s)
+	r, _ := chars.First(s)
 	return r
 }
 
 func lastRune(s string) rune {
-	r, _ := utf8.DecodeLastRuneInString(s)
+	r, _ := chars.Last(s)
 	return r
 }
 
@@ -50,7 +57,14 @@ func byteAt(s string, i int) byte {
 	return 0
 }
 
-func hasDigit(s string) bool { return strings.ContainsFunc(s, unicode.IsDigit) }
+func hasDigit(s string) bool {
+	for _, r := range s {
+		if chars.IsDigit(r) || r >= utf8.RuneSelf && !chars.IsHan(r) && unicode.IsDigit(r) { // the last is slow
+			return true
+		}
+	}
+	return false
+}
 
 func trimRight(s string) string {
 	for s != "" && s[len(s)-1] == ' ' {

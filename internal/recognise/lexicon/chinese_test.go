@@ -16,7 +16,7 @@ func TestTheShortcutsForChineseChangeNoAnswer(t *testing.T) {
 		}
 	}
 	piece := rapid.OneOf(rapid.SampledFrom(entries), rapid.SampledFrom([]string{"", " ", "--", "\xE4", "\xE7\x8E", "a", "明"}))
-	plainly := func(text string) Traits { return load().traits[string(fold(nil, text))] }
+	plainly := func(text string) Traits { return load().traits.GetBytes(fold(nil, text)) }
 	check := func(fail func(...any), text string) {
 		want := len(text) >= 2*HanSize && plainly(text[:Surname(text)]).Has(plainSurname) && !plainly(text[:2*HanSize]).Has(Ordinary|KeyWord)
 		if StartsName(text) != want || len(text) <= longestEntry && LookUp(text) != plainly(text) {

@@ -1,6 +1,7 @@
 package lexicon
 
 import (
+	"math/bits"
 	"slices"
 	"strings"
 	"unicode"
@@ -70,8 +71,9 @@ func (k *Key) readWords(key string) {
 	}
 	key = key[max(0, len(key)-len(k.text)):]
 	previous := ' '
-	for i, r := range key {
-		switch {
+	for i, size := 0, 0; i < len(key); i += size {
+		var r rune
+		switch r, size = chars.First(key[i:]); {
 		case chars.IsLetter(r):
 			endsAcronym := i+1 < len(key) && chars.IsLower(key[i+1])
 			k.mark(previous == ' ' || chars.IsUpper(r) && (endsAcronym || unicode.IsLower(previous)))
@@ -106,10 +108,8 @@ func (k *Key) mark(start bool) {
 // phraseBefore returns the longest known phrase that ends at end, or else the word that does.
 func (k *Key) phraseBefore(end int) Phrase {
 	word := 0
-	for i := range end {
-		if k.starts>>i&1 == 0 {
-			continue
-		}
+	for starts := k.starts & (1<<end - 1); starts != 0; starts &= starts - 1 {
+		i := bits.TrailingZeros64(starts)
 		if traits := k.singular(i, end); traits != 0 {
 			return Phrase{traits, uint8(i), uint8(end)}
 		}
@@ -132,12 +132,12 @@ func (k *Key) phraseBefore(end int) Phrase {
 
 // singular returns the traits of text[start:end], which may be a plural.
 func (k *Key) singular(start, end int) Traits {
-	d, word := load(), k.text[start:end]
-	t := d.lookUp(word) & KeyWord
+	d, word := load().traits, k.text[start:end]
+	t := d.GetBytes(word) & KeyWord
 	if n := len(word); t == 0 && n > 3 && word[n-1] == 's' {
-		t = d.lookUp(word[:n-1]) & KeyWord
+		t = d.GetBytes(word[:n-1]) & KeyWord
 		if t == 0 && string(word[n-3:]) == "ses" {
-			t = d.lookUp(word[:n-2]) & KeyWord
+			t = d.GetBytes(word[:n-2]) & KeyWord
 		}
 	}
 	return t

@@ -11,9 +11,9 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf8"
-	"unsafe"
 
 	"github.com/mcphook/mcphook/internal/text/chars"
+	"github.com/mcphook/mcphook/internal/text/dict"
 )
 
 var (
@@ -119,13 +119,13 @@ func (t Traits) Sections() (names []string) {
 const longestEntry = 48
 
 type dictionary struct {
-	traits map[string]Traits // by entry, in lower case and without separators or digits
-	// A bit for each entry, and for few other words. It rules out most values without a look-up.
-	entries filter
+	traits *dict.Dict[Traits] // by entry, in lower case and without separators or digits
 	// A bit for the last three bytes of each entry that can announce a value. It rules out most words without a look-up.
 	endings filter
+	// A bit for each Chinese word of a key, by its last two characters or its only one. One character ends too many others.
+	chineseEndings filter
 	// A bit for the first character of each surname that is likely to start a name.
-	surnames filter
+	nameStarts filter
 }
 
 const filterBits = 18
@@ -137,31 +137,38 @@ func (f *filter) add(slot uint32) { f[slot/64] |= 1 << (slot % 64) }
 func (f *filter) has(slot uint32) bool { return f[slot/64]>>(slot%64)&1 != 0 }
 
 var load = sync.OnceValue(func() *dictionary {
-	d := &dictionary{traits: make(map[string]Traits, 1<<13)}
+	d, all := new(dictionary), make(map[string]Traits, 1<<13)
+	add := func(entry string, traits Traits) {
+		word := string(fold(make([]byte, 0, longestEntry), entry))
+		all[word] |= traits
+		d.addToFilters(word, entry, traits)
+	}
 	// A key may have a small word after one of these: date_de_naissance.
 	linked := strings.Fields(`numero numéro número num nro nom nome nombre data date fecha cuenta conta code codice código
 		clave chave carta cartão tarjeta documento licencia título ligne plaque`)
 	for entry, traits := range Entries {
-		d.add(entry, traits)
+		add(entry, traits)
 		if first, second, found := strings.Cut(entry, "_"); found && traits.Has(kinds|personal) && slices.Contains(linked, first) {
 			for _, link := range [...]string{"de", "di", "do", "da", "du"} {
-				d.add(first+link+second, traits)
+				add(first+link+second, traits)
 			}
 		}
 	}
+	d.traits = dict.New(all)
 	return d
 })
 
-func (d *dictionary) add(entry string, traits Traits) {
-	word := fold(make([]byte, 0, longestEntry), entry)
-	d.traits[string(word)] |= traits
-	d.entries.add(entrySlot(word))
+// addToFilters takes an entry as the dictionary spells it, and as it is written.
+func (d *dictionary) addToFilters(word, entry string, traits Traits) {
 	if traits.Has(plainSurname) && len(word) >= HanSize {
-		d.surnames.add(endingSlot(string(word[:HanSize])))
+		d.nameStarts.add(endingSlot(word[:HanSize]))
 	}
 	if traits.Has(kinds|person|form) && len(word) >= 3 {
-		d.endings.add(endingSlot(string(word)))
+		d.endings.add(endingSlot(word))
 		d.endings.add(endingSlot(entry))
+	}
+	if end := word[max(0, len(word)-2*HanSize):]; traits.Has(KeyWord) && end != "" && isChinese(end) {
+		d.chineseEndings.add(chineseSlot(end))
 	}
 }
 
@@ -218,11 +225,8 @@ func fold(word []byte, text string) []byte {
 	return word
 }
 
-func entrySlot(word []byte) uint32 {
-	n := len(word)
-	ends := uint32(word[0])<<24 | uint32(word[n/3])<<16 | uint32(word[n/2])<<8 | uint32(word[n-1])
-	return (ends*0x85EBCA6B + uint32(word[max(0, n-2)])<<8 + uint32(n)) * 0x9E3779B1 >> (32 - filterBits)
-}
+// chineseSlot takes one or two characters.
+func chineseSlot(word string) uint32 { return endingSlot(word) ^ endingSlot(word[:HanSize])/2 }
 
 func endingSlot(text string) uint32 {
 	n := len(text)
@@ -231,17 +235,52 @@ func endingSlot(text string) uint32 {
 
 // NextLabelEnd returns the first offset after i at which a word of text ends as some label does, or len(text).
 func NextLabelEnd(text string, i int) int {
-	endings := &load().endings
+	d := load()
 	for i = max(i+1, 3); i < len(text); i++ {
-		last, next := text[i-1], text[i]
-		if !utf8.RuneStart(next) || last < utf8.RuneSelf && (!chars.Letters[last] || chars.Alnum[next]) {
-			continue
-		}
-		if endings.has(endingSlot(text[i-3 : i])) {
+		if i = d.endings.next(text, i); i < len(text) && d.mayEndKey(text[:i]) {
 			return i
 		}
 	}
 	return len(text)
+}
+
+// next returns the first offset from i, which is 3 or more, that ends a word whose last three bytes are in the filter.
+// It sees every byte of prose, and so is a loop by itself, with all that it needs in registers.
+func (f *filter) next(text string, i int) int {
+	for ; i < len(text); i++ {
+		b := text[i-3 : i+1]
+		if endsWord[b[2]]&followsWord[b[3]] != 0 && f.has(endingSlot(b[:3])) {
+			return i
+		}
+	}
+	return len(text)
+}
+
+// A word ends between two bytes that share a bit here: a letter and no other, or else any character beyond ASCII and the next.
+var endsWord, followsWord = func() (ends, follows [256]uint8) {
+	const inASCII, beyond = 1, 2
+	for c := range 256 {
+		if chars.Letters[c] {
+			ends[c] = inASCII
+		} else if c >= utf8.RuneSelf {
+			ends[c] = beyond
+		}
+		if chars.Alnum[c] {
+			follows[c] = beyond
+		} else if utf8.RuneStart(byte(c)) {
+			follows[c] = inASCII | beyond
+		}
+	}
+	return ends, follows
+}()
+
+// mayEndKey is false if text ends in two Chinese characters that end no word of a key.
+func (d *dictionary) mayEndKey(text string) bool {
+	if len(text) < 2*HanSize {
+		return true
+	}
+	end := text[len(text)-2*HanSize:]
+	return !isChinese(end) || d.chineseEndings.has(chineseSlot(end)) || d.chineseEndings.has(chineseSlot(end[HanSize:]))
 }
 
 // LookUp returns the traits of text taken whole, in any case and with any separators.
@@ -249,30 +288,22 @@ func LookUp(text string) Traits {
 	if len(text) > longestEntry {
 		return 0
 	}
-	if chars.HanLength(text) == len(text) { // which needs no folding
-		return load().lookUp(unsafe.Slice(unsafe.StringData(text), len(text)))
+	if isChinese(text) {
+		return load().traits.Get(text)
 	}
 	var buf [longestEntry]byte
-	if isChinese(text) {
-		return load().lookUp(buf[:copy(buf[:], text)])
-	}
-	return load().lookUp(fold(buf[:0], text))
+	return load().traits.GetBytes(fold(buf[:0], text))
 }
 
 // isChinese reports whether text has only characters from U+4000 to U+9FFF, which need no folding.
 func isChinese(text string) bool {
-	for len(text) >= HanSize && 0xE4 <= text[0] && text[0] <= 0xE9 {
+	for len(text) >= HanSize && isChineseLead(text[0]) {
 		text = text[HanSize:]
 	}
 	return text == ""
 }
 
-func (d *dictionary) lookUp(word []byte) Traits {
-	if len(word) > 0 && d.entries.has(entrySlot(word)) {
-		return d.traits[string(word)]
-	}
-	return 0
-}
+func isChineseLead(c byte) bool { return 0xE4 <= c && c <= 0xE9 }
 
 // HanSize is the length in bytes of an everyday Chinese character.
 const HanSize = len("字")
@@ -288,9 +319,20 @@ func Surname(text string) int {
 }
 
 // StartsName reports whether Chinese text that nothing sets apart is likely to start with a name.
-func StartsName(text string) bool {
-	if len(text) < 2*HanSize || isChinese(text[:HanSize]) && !load().surnames.has(endingSlot(text[:HanSize])) {
-		return false
+func StartsName(text string) bool { return LikelySurname(text) > 0 }
+
+// LikelySurname is [Surname] if text [StartsName], and otherwise 0.
+func LikelySurname(text string) int {
+	if len(text) < 2*HanSize || isChineseLead(text[0]) && !load().nameStarts.has(endingSlot(text[:HanSize])) {
+		return 0
 	}
-	return LookUp(text[:Surname(text)]).Has(plainSurname) && !LookUp(text[:2*HanSize]).Has(Ordinary|KeyWord)
+	length, two := 2*HanSize, LookUp(text[:2*HanSize])
+	traits := two
+	if !two.Has(surname) {
+		length, traits = HanSize, LookUp(text[:HanSize])
+	}
+	if !traits.Has(surname) || !traits.Has(plainSurname) || two.Has(Ordinary|KeyWord) {
+		return 0
+	}
+	return length
 }

@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/mcphook/mcphook/internal/recognise/names/han"
 	"github.com/mcphook/mcphook/internal/recognise/names/latin"
@@ -63,12 +62,11 @@ func mayBeForeign(text string) bool { return foreignLeads.Find(text, 0) < len(te
 func isGuess(text string, name Span) bool {
 	const reach = 8 * len("字")
 	before, after := text[max(0, name.Start-reach):name.Start], text[name.End:min(len(text), name.End+reach)]
-	first, _ := utf8.DecodeRuneInString(text[name.Start:])
-	if unicode.Is(unicode.Cyrillic, first) {
-		return false
-	} else if chars.IsHan(first) {
+	if first, _ := chars.First(text[name.Start:]); chars.IsHan(first) {
 		isJapanese := hasKana(before) || hasKana(after)
-		return isJapanese && !hasPrefix(strings.TrimPrefix(after, " "), "様", "さん", "さま", "氏", "殿", "くん", "ちゃん")
+		return isJapanese && chars.PrefixAmong(strings.TrimPrefix(after, " "), "様", "さん", "さま", "氏", "殿", "くん", "ちゃん") == ""
+	} else if unicode.Is(unicode.Cyrillic, first) {
+		return false
 	}
 	if latin.IsAmidEnglish(embedded, text, name) || latin.IsListed(embedded, text[name.Start:name.End]) {
 		return false
@@ -79,15 +77,16 @@ func isGuess(text string, name Span) bool {
 
 var honorifics = strings.Fields("Herr Herrn Frau Monsieur Madame M Mme Señor Señora Sr Sra Senhor Senhora Signor Signora Sig Dott Dhr Mevr heer mevrouw Bapak Pak Ibu Dr")
 
-func isKana(r rune) bool { return r >= 'ぁ' && r <= 'ヺ' }
+var kanaLeads = chars.NewSet("\xE3")
 
-// hasKana first looks for the bytes that kana start with, which is much quicker than decoding.
+// hasKana first looks for the byte that kana start with, which is much quicker than decoding.
 func hasKana(text string) bool {
-	return (strings.Contains(text, "\xE3\x81") || strings.Contains(text, "\xE3\x82") || strings.Contains(text, "\xE3\x83")) && strings.ContainsFunc(text, isKana)
-}
-
-func hasPrefix(text string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+	for i := kanaLeads.Find(text, 0); i < len(text); i = kanaLeads.Find(text, i+1) {
+		if r, _ := chars.First(text[i:]); r >= 'ぁ' && r <= 'ヺ' {
+			return true
+		}
+	}
+	return false
 }
 
 // AppendLogins appends the names that identifiers spell, as yusuf_rossi_9620 and Nils_Brook_Contract.pdf do.
@@ -124,7 +123,7 @@ func Merge(spans []Span, text string) []Span {
 }
 
 func isDot(s string) bool {
-	r, size := utf8.DecodeRuneInString(s)
+	r, size := chars.First(s)
 	return size == len(s) && han.IsDot(r)
 }
 

@@ -8,54 +8,55 @@ import (
 
 	"github.com/mcphook/mcphook/internal/recognise/names/latin"
 	"github.com/mcphook/mcphook/internal/text/chars"
+	"github.com/mcphook/mcphook/internal/text/dict"
 )
 
 // In any language, a letter names its reader after its greeting, and its writer after its farewell or above a quotation of it.
 
 var (
 	// greetings and farewells hold the last word of each, in small letters.
-	greetings = wordSet(`hi hello hey dear morning afternoon evening hallo liebe lieber moin servus morgen tag abend geehrte geehrter bonjour bonsoir
+	greetings = dict.Set(`hi hello hey dear morning afternoon evening hallo liebe lieber moin servus morgen tag abend geehrte geehrter bonjour bonsoir
 		salut coucou cher chère hola estimado estimada querido querida días tardes noches olá oi prezado prezada caro cara dia tarde noite ciao
 		gentile egregio salve buongiorno buonasera beste hoi dag geachte goedemorgen goedemiddag halo hai yth hej hejsan hei moi kære kjære cześć
 		witaj witam dobry ahoj szia kedves bună merhaba sayın chào привет здравствуйте уважаемый уважаемая дорогой дорогая день привіт вітаю`)
-	farewells = wordSet(`best regards thanks cheers sincerely wishes yours faithfully thx br rgds warmly respectfully care soon advance again you love
+	farewells = dict.Set(`best regards thanks cheers sincerely wishes yours faithfully thx br rgds warmly respectfully care soon advance again you love
 		grüße grüßen grüsse grüssen gruß gruss lg vg mfg danke dank cordialement cdlt amicalement salutations merci journée bientôt saludos saludo
 		atentamente gracias abrazo cordialmente atenciosamente att abraços abraço abs obrigado obrigada cumprimentos saluti grazie presto groet
 		groeten groetjes mvg bedankt salam hilsen hälsningar mvh vh tack takk terveisin kiitos pozdrawiam poważaniem pozdravem üdvözlettel
 		saygılarımla teşekkürler уважением спасибо повагою`)
 	// addressees may follow a greeting, and name nobody.
-	addressees = wordSet(`zusammen alle allen allemaal leute kollegen kolleginnen kunde kundin damen herren welt team tous toutes monde équipe client
+	addressees = dict.Set(`zusammen alle allen allemaal leute kollegen kolleginnen kunde kundin damen herren welt team tous toutes monde équipe client
 		cliente todos todas equipo equipe mundo amigo amigos pessoal tutti mondo klant collega semua kak allihopa kaikki wszystkim
 		всем коллеги друзья клиент мир команда служба администрация everyone folks devs gmbh ltd inc llc`)
 	// signs start a signature, unlike the dash and space of a list. An underscore stands for a space.
-	signs = wordSet(`- -- --_ / ~ ~_ – –_ — —_`)
+	signs = dict.Set(`- -- --_ / ~ ~_ – –_ — —_`)
 	// wrote stands beside the writer's name in the line above a quotation.
 	wrote = []string{" wrote", " a écrit", " escribió", " ha scritto", " escreveu", " napisał", " kirjoitti", " menulis", " schrieb ", " schreef ", " skrev "}
 )
 
-func wordSet(words string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		set[word] = true
-	}
-	return set
-}
+const (
+	longestSalutation = 48 // bytes
+	signMarks         = "-/~–— "
+)
 
-const longestSalutation = 48 // bytes
+var quoteMarks, signLeads = chars.NewSet("> \t"), chars.NewSet(signMarks)
 
 // appendSaluted appends the names in "Hola Lucía,", "Thanks, Ann", "-Ann Lee" and "On 3 May, Ann wrote:", and on the line after "Best,".
 func appendSaluted(dst []Span, text string) []Span {
 	afterFarewell := false
 	for start := 0; start < len(text); {
 		line, _, _ := strings.Cut(text[start:], "\n")
-		unquoted := strings.TrimLeft(line, "> \t")
-		words := strings.TrimLeft(unquoted, "-/~–— ")
+		unquoted := line[quoteMarks.Skip(line, 0):]
+		words := unquoted
+		if words != "" && signLeads[words[0]] {
+			words = strings.TrimLeft(words, signMarks)
+		}
 		at, mark := start+len(line)-len(words), unquoted[:len(unquoted)-len(words)]
 		start, words = start+len(line)+1, strings.TrimRight(words, " \r")
 		if words == "" {
 			continue
 		}
-		isShort, isSigned := len(words) < longestSalutation, signs[strings.Replace(mark, " ", "_", 1)]
+		isShort, isSigned := len(words) < longestSalutation, mark != "" && signs.Get(strings.Replace(mark, " ", "_", 1))
 		name := Span{End: len(strings.TrimSuffix(words, "."))}
 		if !isShort || !afterFarewell && !isSigned || !isNameAlone(words[:name.End], afterFarewell && mayBeSignature(words)) {
 			name = saluted(words)
@@ -112,10 +113,13 @@ func writer(line string) Span {
 }
 
 // isIn reports whether word is in set, but for its first capital.
-func isIn(set map[string]bool, word string) bool {
+func isIn(set *dict.Dict[bool], word string) bool {
+	first, size := chars.First(word)
+	if chars.IsLower(first) || chars.IsHan(first) {
+		return set.Get(word)
+	}
 	var buffer [longestSalutation]byte
-	first, size := utf8.DecodeRuneInString(word)
-	return set[string(append(utf8.AppendRune(buffer[:0], unicode.ToLower(first)), word[size:]...))]
+	return set.GetBytes(append(utf8.AppendRune(buffer[:0], unicode.ToLower(first)), word[size:]...))
 }
 
 // mayBeSignature is false of one word in Latin letters, which is as often a company, and of a sentence.
@@ -166,7 +170,7 @@ func appendHonoured(dst []Span, text string) []Span {
 	const size = len("字")
 	for _, honorific := range [...]string{"様", "さん", "님", " 씨"} {
 		for at := 0; ; {
-			i := strings.Index(text[at:], honorific)
+			i := chars.Index(text[at:], honorific)
 			if i < 0 {
 				break
 			}

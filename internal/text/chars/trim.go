@@ -5,7 +5,7 @@ import "strings"
 // Trim is strings.TrimSpace, which needs Unicode's tables to see that a Chinese character is no
 // space. On a list of names and addresses that was a tenth of all the time.
 func Trim(s string) string {
-	if n := len(s); n >= 3 && (graphic(s[0]) || startsNoSpace(s[0])) && (graphic(s[n-1]) || startsNoSpace(s[n-3]) && s[n-2]&0xC0 == 0x80 && s[n-1] >= 0x80) {
+	if n := len(s); n >= 3 && (graphic(s[0]) || startsNoSpace(s[0])) && (graphic(s[n-1]) || startsNoSpace(s[n-3]) && s[n-2]&0xC0 == 0x80 && s[n-1] >= 0x80 || s[n-3:] == "。") {
 		return s
 	}
 	return strings.TrimSpace(s)

@@ -12,51 +12,58 @@ import (
 // A makeup counts a value's characters.
 type makeup struct{ lower, innerUpper, digits, wide, spaces, symbols, all int }
 
-// The sorts of character. A character's first byte tells which it is.
+// The sorts of character are counted side by side, in a byte each of one word. Counters in memory would wait for each other.
 const (
-	isContinued = iota // not a first byte
-	isLower
-	isUpper
-	isDigit
-	isWide // Chinese, Japanese and Korean
-	isSpace
-	isJoiner
-	isSymbol
+	aLower = 1 << (8 * iota)
+	anUpper
+	aDigit
+	aWide // Chinese, Japanese and Korean
+	aSpace
+	aSymbol
+	aCharacter
 )
 
-var sorts = func() (of [256]uint8) {
+// adds is what each byte adds to the counts. A character's first byte tells its sort.
+var adds = func() (of [256]uint64) {
 	for c := range of {
 		switch b := byte(c); {
 		case !utf8.RuneStart(b):
+			continue
 		case b >= 0xE3:
-			of[c] = isWide
+			of[c] = aWide
 		case chars.IsDigit(b):
-			of[c] = isDigit
+			of[c] = aDigit
 		case chars.IsUpper(b):
-			of[c] = isUpper
+			of[c] = anUpper
 		case chars.IsLower(b), b >= utf8.RuneSelf:
-			of[c] = isLower
+			of[c] = aLower
 		case b == ' ':
-			of[c] = isSpace
-		case chars.OneOf(rune(b), "._-/:"):
-			of[c] = isJoiner
-		default:
-			of[c] = isSymbol
+			of[c] = aSpace
+		case !chars.OneOf(rune(b), "._-/:"): // these only join words
+			of[c] = aSymbol
 		}
+		of[c] += aCharacter
 	}
 	return of
 }()
 
+// tally counts the characters in up to 255 bytes.
+func tally(text string) (counts uint64) {
+	for ; len(text) >= 4; text = text[4:] {
+		counts += adds[text[0]] + adds[text[1]] + adds[text[2]] + adds[text[3]]
+	}
+	for _, c := range []byte(text) {
+		counts += adds[c]
+	}
+	return counts
+}
+
 func (m *makeup) count(value string) {
-	for rest := value; rest != ""; {
-		part := rest[:min(len(rest), 255)]
-		var counts uint64 // a byte for each sort, since counters in memory would wait for each other
-		for _, c := range []byte(part) {
-			counts += 1 << (sorts[c] * 8 % 64)
-		}
-		n := func(sort int) int { return int(uint8(counts >> (sort * 8))) }
-		m.lower, m.innerUpper, m.digits, m.wide = m.lower+n(isLower), m.innerUpper+n(isUpper), m.digits+n(isDigit), m.wide+n(isWide)
-		m.spaces, m.symbols, m.all, rest = m.spaces+n(isSpace), m.symbols+n(isSymbol), m.all+len(part)-n(isContinued), rest[len(part):]
+	for rest := value; rest != ""; rest = rest[min(len(rest), 255):] {
+		counts := tally(rest[:min(len(rest), 255)])
+		n := func(unit uint64) int { return int(uint8(counts / unit)) }
+		m.lower, m.innerUpper, m.digits, m.wide = m.lower+n(aLower), m.innerUpper+n(anUpper), m.digits+n(aDigit), m.wide+n(aWide)
+		m.spaces, m.symbols, m.all = m.spaces+n(aSpace), m.symbols+n(aSymbol), m.all+n(aCharacter)
 	}
 	if value != "" && chars.IsUpper(value[0]) {
 		m.innerUpper--
@@ -90,12 +97,15 @@ func isDistinctive(kind placeholder.Kind, value string) bool {
 	return m.all >= 16 && kind != placeholder.Value
 }
 
-var counting = chars.Digits + "0"
-
-// isCounting is true of 123456789 and 000000000, and of a date with a time.
+// isCounting is true of 123456789 and 000000000, and of a date with a time. The value has nine digits or more.
 func isCounting(value string) bool {
-	isDate := len(value) >= 10 && value[4] == value[7] && !chars.IsDigit(value[4])
-	return isDate || strings.Contains(counting, value) || strings.Trim(value, value[:1]) == ""
+	switch {
+	case len(value) >= 10 && value[4] == value[7] && !chars.IsDigit(value[4]):
+		return true
+	case value[1] == value[0]:
+		return strings.Trim(value, value[:1]) == ""
+	}
+	return value[1] == value[0]+1 && strings.Contains(chars.Digits+"0", value)
 }
 
 var wordBytes = func() (set [256]bool) {

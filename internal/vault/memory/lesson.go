@@ -5,6 +5,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/mcphook/mcphook/internal/mask/placeholder"
 	"github.com/mcphook/mcphook/internal/text/chars"
@@ -14,11 +15,17 @@ import (
 type Lesson struct {
 	memory *Memory
 	scope  uint64
-	marks  [len(room)][]Mark // by worth
+	marks  *marks // nil until something is learnt
 
 	record int
 	fellow []Mark // the latest values of that record
 }
+
+// marks are in lists by their worth.
+type marks [len(room)][]Mark
+
+// spareMarks saves each long reply the growing of its lists, which took a twentieth of its time.
+var spareMarks = sync.Pool{New: func() any { return new(marks) }}
 
 // Lesson starts on a reply. Only a search in the same scope finds what it learns.
 func (m *Memory) Lesson(scope uint64) *Lesson { return &Lesson{memory: m, scope: scope} }
@@ -33,7 +40,7 @@ func (l *Lesson) Learn(kind placeholder.Kind, value string, record int, around i
 	if record != l.record {
 		l.record, l.fellow = record, l.fellow[:0]
 	}
-	if !strings.Contains(value, "\n") {
+	if strings.IndexByte(value, '\n') < 0 {
 		l.learnLine(kind, chars.Trim(value), around)
 		return
 	}
@@ -82,14 +89,17 @@ func worthOf(m Mark) int {
 }
 
 func (l *Lesson) keep(mark Mark, worth int) {
-	marks := l.marks[worth]
-	if len(marks) == room[worth] {
+	if l.marks == nil {
+		l.marks = spareMarks.Get().(*marks)
+	}
+	list := &l.marks[worth]
+	if len(*list) == room[worth] {
 		return
 	}
-	if len(marks) == cap(marks) { // append would grow a large slice by a quarter, and so copy it five times over
-		marks = slices.Grow(marks, min(len(marks)+1, room[worth]-len(marks)))
+	if len(*list) == cap(*list) { // append would grow a large slice by a quarter, and so copy it five times over
+		*list = slices.Grow(*list, min(len(*list)+1, room[worth]-len(*list)))
 	}
-	l.marks[worth] = append(marks, mark)
+	*list = append(*list, mark)
 }
 
 func (l *Lesson) tie(a, b Mark) {
@@ -120,14 +130,18 @@ func (l *Lesson) tieToWords(mark Mark, value string, around iter.Seq[string]) {
 
 // Marks returns what was learnt and is not known yet, for [Memory.Add], and starts again.
 func (l *Lesson) Marks() (news []Mark) {
+	if l.fellow = l.fellow[:0]; l.marks == nil {
+		return nil
+	}
 	m := l.memory
 	m.mu.RLock()
 	defer m.mu.RUnlock()
 	for worth, marks := range l.marks {
 		marks = slices.DeleteFunc(marks, func(mark Mark) bool { return !m.isNews(mark) })
-		slices.SortFunc(marks, func(a, b Mark) int { return cmp.Compare(a.Hash, b.Hash) })
+		slices.SortFunc(marks, func(a, b Mark) int { return cmp.Or(cmp.Compare(a.Hash, b.Hash), int(a.kind)-int(b.kind)) })
 		news, l.marks[worth] = append(news, slices.Compact(marks)...), marks[:0]
 	}
-	l.fellow = l.fellow[:0]
+	spareMarks.Put(l.marks)
+	l.marks = nil
 	return news
 }

@@ -12,7 +12,7 @@ type neighbour struct {
 	word   model.Feature
 	near   model.Feature // its character that touches the candidate
 	look   model.Feature // its tag and length, or which mark it is
-	rarity int32         // of a character that stands alone, which may be the rest of an unknown word
+	rarity int           // of a character that stands alone, which may be the rest of an unknown word
 	beyond model.Feature // the next word out, or the two characters past a mark
 }
 
@@ -23,54 +23,48 @@ func (r *run) hash(from, to int) (h model.Hash) {
 	return h
 }
 
-func (r *run) wordNeighbour(from, length, near int) neighbour {
+// These fill in a neighbour where it stands, since returning one would stall the processor.
+
+func (r *run) wordNeighbour(n *neighbour, from, length, near int) {
 	word := r.words[from][length]
-	n := neighbour{
-		word: model.Feature(r.hash(from, from+length)),
-		near: model.Feature(r.characters[near].Simplified),
-		look: model.Pair(word.tag(), min(length, 2)),
-	}
-	if length == 1 {
-		n.rarity = word.cost() / (2 * nat)
-		if r.characters[near].Foreign < 6*nat {
+	n.word, n.near = model.Feature(r.hash(from, from+length)), model.Feature(r.characters[near].Simplified)
+	if n.look = model.Pair(word.tag(), min(length, 2)); length == 1 {
+		if n.rarity = int(word.cost() / (2 * nat)); r.characters[near].Foreign < 6*nat {
 			n.rarity += 32
 		}
 	}
-	return n
 }
 
-func (r *run) left(i int) neighbour {
+func (r *run) left(n *neighbour, i int) {
 	if i == 0 {
-		return r.outside(r.start, -1)
+		r.outside(n, r.start, -1)
+		return
 	}
 	from := i - int(r.last[i])
-	n := r.wordNeighbour(from, i-from, i-1)
-	if from > 0 {
+	if r.wordNeighbour(n, from, i-from, i-1); from > 0 {
 		n.beyond = model.Feature(r.hash(from-int(r.last[from]), from))
 	}
-	return n
 }
 
-func (r *run) right(i int) neighbour {
+func (r *run) right(n *neighbour, i int) {
 	if i == r.size {
-		return r.outside(r.offset(i), 1)
+		r.outside(n, r.offset(i), 1)
+		return
 	}
 	to := i + int(r.first[i])
-	n := r.wordNeighbour(i, to-i, i)
-	if to < r.size {
+	if r.wordNeighbour(n, i, to-i, i); to < r.size {
 		n.beyond = model.Feature(r.hash(to, to+int(r.first[to])))
 	}
-	return n
 }
 
 // outside describes what lies past the run's edge at the byte at, going forwards (1) or back (-1).
-func (r *run) outside(at, direction int) neighbour {
+func (r *run) outside(n *neighbour, at, direction int) {
 	step := func() (mark rune) {
 		var size int
 		if direction > 0 {
-			mark, size = utf8.DecodeRuneInString(r.text[at:])
+			mark, size = chars.First(r.text[at:])
 		} else {
-			mark, size = utf8.DecodeLastRuneInString(r.text[:at])
+			mark, size = chars.Last(r.text[:at])
 		}
 		at += direction * size
 		return plain(mark)
@@ -83,12 +77,11 @@ func (r *run) outside(at, direction int) neighbour {
 	if past == ' ' {
 		past = step()
 	}
-	n := neighbour{word: model.Feature(mark) << 16, beyond: model.Feature(past)}
+	n.word, n.beyond = model.Feature(mark)<<16, model.Feature(past)
 	if chars.IsHan(past) {
 		n.beyond = model.Pair(n.beyond, int(step()))
 	}
 	n.near, n.look = n.word, n.word
-	return n
 }
 
 // plain maps marks that mean the same to one.
@@ -101,14 +94,14 @@ func plain(r rune) rune {
 		return '\n'
 	case '\t', '\u3000', '\u00A0':
 		return ' '
-	case '•', '・', '‧', '．', '∙':
-		return '·'
 	case '。', '!', '?', ';':
 		return '.'
 	case '“', '”', '「', '」', '\'':
 		return '"'
 	}
 	switch {
+	case IsDot(r):
+		return '·'
 	case chars.IsDigit(r):
 		return '0'
 	case r < utf8.RuneSelf && uint8(r|0x20-'a') < 26:
@@ -122,7 +115,7 @@ func (r *run) score(lattice *model.Lattice, from, to int, name reading, saving i
 	var (
 		first, last = &r.characters[from], &r.characters[to-1]
 		second      = &r.characters[min(from+1, to-1)]
-		left, right = r.left(from), r.right(to)
+		left, right neighbour
 		length      = min(to-from, 5)
 		kind        = model.Pair(name.form, length)
 		gain        = int(min(saving-leastSaving, 24*nat) / nat)
@@ -134,6 +127,8 @@ func (r *run) score(lattice *model.Lattice, from, to int, name reading, saving i
 		spelled = name.form == foreign || name.form == dotted || name.form == known && first.Foreign != model.Never && last.Foreign != model.Never
 		origin  = bit(spelled)
 	)
+	r.left(&left, from)
+	r.right(&right, to)
 	features := [...]model.Feature{
 		// The candidate as a whole.
 		model.Pair(kind, gain),
@@ -159,7 +154,7 @@ func (r *run) score(lattice *model.Lattice, from, to int, name reading, saving i
 		left.look,
 		model.Pair(left.look, kind),
 		model.Pair(left.look, origin),
-		model.Pair(int(left.rarity), origin),
+		model.Pair(left.rarity, origin),
 		model.Pair(left.word, left.beyond),
 		model.Pair(left.beyond, 1),
 		// What comes after.
@@ -168,19 +163,16 @@ func (r *run) score(lattice *model.Lattice, from, to int, name reading, saving i
 		right.look,
 		model.Pair(right.look, kind),
 		model.Pair(right.look, origin),
-		model.Pair(int(right.rarity), kind),
+		model.Pair(right.rarity, kind),
 		model.Pair(right.word, right.beyond),
 		model.Pair(right.beyond, 1),
 		// Both sides.
 		model.Pair(left.look, right.look),
 	}
-	for i := range features {
-		features[i] = ^features[i] // apart from the features of Latin names, which have the same positions
-	}
-	lattice.Propose(model.Candidate{
+	lattice.Propose(&model.Candidate{
 		Span: model.Span{Start: r.offset(from), End: r.offset(to)},
 		From: uint8(from), To: uint8(to), Short: to-from < 3,
-	}, features[:])
+	}, model.Han, features[:])
 }
 
 func bit(b bool) uint8 {

@@ -5,7 +5,11 @@
 // and by the words around it.
 package han
 
-import "github.com/mcphook/mcphook/internal/recognise/names/model"
+import (
+	"math/bits"
+
+	"github.com/mcphook/mcphook/internal/recognise/names/model"
+)
 
 // form is a way to make a name.
 type form uint8
@@ -42,7 +46,9 @@ func Append(dst []model.Span, text string, lattice *model.Lattice) []model.Span 
 			to -= tail
 		}
 		for i := from; i < to; i++ {
-			r.proposeAt(lattice, i)
+			if r.readAt(i); r.lengths != 0 {
+				r.proposeAt(lattice, i)
+			}
 		}
 		dst = lattice.Choose(dst)
 		if cut {
@@ -72,85 +78,77 @@ type reading struct {
 	form form
 }
 
-// readings holds a reading for each length; a cost of 0 means none.
-type readings [maxForeign + 1]reading
-
-func (r *readings) offer(length int, f form, cost int32) {
-	if r[length].cost == 0 || cost < r[length].cost {
-		r[length] = reading{max(cost, 1), f}
+// offer notes a reading of the characters from i on, unless it costs too much more than their words do.
+// The saving up to a candidate's end is never less than the saving over the whole run.
+func (r *run) offer(i, length int, f form, cost int32) {
+	if r.before[i+length]-r.before[i]-max(cost, 1) >= leastSaving && (r.lengths>>length&1 == 0 || cost < r.readings[length].cost) {
+		r.readings[length], r.lengths = reading{max(cost, 1), f}, r.lengths|1<<length
 	}
 }
 
-// proposeAt proposes the candidates that start at character i.
-func (r *run) proposeAt(lattice *model.Lattice, i int) {
-	var found readings
-	longest := r.readNative(&found, i)
+// readAt finds the readings that start at character i.
+func (r *run) readAt(i int) {
+	r.lengths = 0
+	if i+1 < r.size {
+		r.readNative(i)
+	}
 	if r.words[i][2] != 0 {
-		longest = max(longest, r.readListed(&found, i))
+		r.readListed(i)
 	}
 	if r.characters[i].Foreign != model.Never {
-		longest = max(longest, r.readForeign(&found, i))
+		r.readForeign(i)
 	}
 	if r.dotBefore || r.dotAfter {
-		longest = max(longest, r.readDotted(&found, i))
+		r.readDotted(i)
 	}
-	for length := 1; length <= longest; length++ {
-		name, end := found[length], i+length
-		// The saving up to the candidate's end is never less than the saving over the whole run.
-		if name.cost == 0 || r.before[end]-r.before[i]-name.cost < leastSaving {
-			continue
-		}
-		if !r.splitBack {
-			r.splitFromBack()
-		}
+}
+
+// proposeAt proposes those readings.
+func (r *run) proposeAt(lattice *model.Lattice, i int) {
+	if !r.splitBack {
+		r.splitFromBack()
+	}
+	for lengths := r.lengths; lengths != 0; lengths &= lengths - 1 {
+		length := bits.TrailingZeros(lengths)
+		name, end := r.readings[length], i+length
 		if saving := r.after[0] - r.before[i] - r.after[end] - name.cost; saving >= leastSaving {
 			r.score(lattice, i, end, name, saving)
 		}
 	}
 }
 
-// readNative offers the names at i that are made from a surname of one character. Like the other
-// readers, it returns a length that none of its offers exceeds.
-func (r *run) readNative(found *readings, i int) int {
-	c := &r.characters[i]
-	if i+1 == r.size {
-		return 0
+// readNative offers the names at i, which is not the last character, that are made from a surname of one character.
+func (r *run) readNative(i int) {
+	switch c, next := &r.characters[i], &r.characters[i+1]; {
+	case c.Simplified == '小', c.Simplified == '老':
+		r.offer(i, 2, familiar, 2*nat+min(int32(next.Surname), int32(next.GivenEnd)+nat))
+	case c.Simplified == '阿':
+		r.offer(i, 2, familiar, 3*nat+int32(next.GivenEnd))
+	case c.Surname != model.Never:
+		if after := &r.words[i+1]; after[1].tag() == Title || after[2].tag() == Title || after[3].tag() == Title {
+			r.offer(i, 1, titled, int32(c.Surname))
+		}
+		r.readGiven(i, 1, native, int32(c.Surname))
 	}
-	switch next := &r.characters[i+1]; rune(c.Simplified) {
-	case '小', '老':
-		found.offer(2, familiar, 2*nat+min(int32(next.Surname), int32(next.GivenEnd)+nat))
-		return 2
-	case '阿':
-		found.offer(2, familiar, 3*nat+int32(next.GivenEnd))
-		return 2
-	}
-	if c.Surname == model.Never {
-		return 0
-	}
-	if after := &r.words[i+1]; after[1].tag() == Title || after[2].tag() == Title || after[3].tag() == Title {
-		found.offer(1, titled, int32(c.Surname))
-	}
-	return r.readGiven(found, i, 1, native, int32(c.Surname))
 }
 
 // readGiven offers the names made of a surname at i, of the given length and cost, and one or two characters.
-func (r *run) readGiven(found *readings, i, length int, f form, cost int32) int {
+func (r *run) readGiven(i, length int, f form, cost int32) {
 	given := r.characters[i+length : min(i+length+2, r.size)]
 	if len(given) > 0 {
-		found.offer(length+1, f, cost+nat+int32(given[0].GivenEnd))
+		r.offer(i, length+1, f, cost+nat+int32(given[0].GivenEnd))
 	}
 	if len(given) > 1 {
 		second := int32(given[1].GivenEnd)
 		if given[0] == given[1] { // 婷婷
 			second = min(second, 4*nat)
 		}
-		found.offer(length+2, f, cost+nat/2+int32(given[0].GivenFirst)+second)
+		r.offer(i, length+2, f, cost+nat/2+int32(given[0].GivenFirst)+second)
 	}
-	return length + len(given)
 }
 
 // readListed offers the names at i that the dictionary knows, or whose surname it does.
-func (r *run) readListed(found *readings, i int) (longest int) {
+func (r *run) readListed(i int) {
 	const (
 		anyName     = 4 * nat // the cost of there being a name at all, which a word's cost includes
 		rareSurname = 8 * nat
@@ -158,41 +156,36 @@ func (r *run) readListed(found *readings, i int) (longest int) {
 	for length := 2; length <= MaxWord && r.words[i][length] != 0; length++ {
 		switch word := r.words[i][length]; {
 		case word.tag() == Person:
-			found.offer(length, known, word.cost()-anyName)
-			longest = max(longest, length)
+			r.offer(i, length, known, word.cost()-anyName)
 		case word.tag() == Surname && length+2 <= maxForeign:
-			found.offer(length, compound, rareSurname+2*nat)
-			longest = max(longest, r.readGiven(found, i, length, compound, rareSurname))
+			r.offer(i, length, compound, rareSurname+2*nat)
+			r.readGiven(i, length, compound, rareSurname)
 		}
 	}
-	return longest
 }
 
 // readForeign offers the names at i that are spelled by sound.
-func (r *run) readForeign(found *readings, i int) (length int) {
+func (r *run) readForeign(i int) {
 	cost := int32(2 * nat)
-	for length < min(maxForeign, r.size-i) && r.characters[i+length].Foreign != model.Never {
+	for length := 0; length < min(maxForeign, r.size-i) && r.characters[i+length].Foreign != model.Never; {
 		cost += int32(r.characters[i+length].Foreign)
 		if length++; length > 1 {
-			found.offer(length, foreign, cost)
+			r.offer(i, length, foreign, cost)
 		}
 	}
-	return length
 }
 
 // readDotted offers the names at i that touch a dot. The dot allows any character, and an initial.
-func (r *run) readDotted(found *readings, i int) (length int) {
+func (r *run) readDotted(i int) {
 	const longest, unusual = 5, 7 * nat
 	leads := r.dotBefore && i == 0
 	if !leads && (!r.dotAfter || r.size-i > longest) {
-		return 0
+		return
 	}
-	cost := int32(0)
-	for length < min(longest, r.size-i) {
+	for length, cost := 0, int32(0); length < min(longest, r.size-i); {
 		cost += min(int32(r.characters[i+length].Foreign), unusual)
 		if length++; leads || i+length == r.size {
-			found.offer(length, dotted, cost)
+			r.offer(i, length, dotted, cost)
 		}
 	}
-	return length
 }

@@ -1,9 +1,8 @@
 package han
 
 import (
-	"unicode/utf8"
-
 	"github.com/mcphook/mcphook/internal/recognise/names/model"
+	"github.com/mcphook/mcphook/internal/text/chars"
 )
 
 // Tag is a word's part of speech, or a group of words that tell the same about a name beside them.
@@ -65,6 +64,10 @@ type run struct {
 	splitBack     bool // after and first are set
 
 	dotBefore, dotAfter bool // see [IsDot]
+
+	// The cheapest reading of each length at one character. Only those with a bit in lengths count.
+	readings [maxForeign + 1]reading
+	lengths  uint
 }
 
 // read takes as many characters from start as the run can hold, and splits them from the front.
@@ -79,8 +82,8 @@ func (r *run) read(m model.Model, start int) {
 		r.before[n+1] = 1 << 30
 	}
 	r.start, r.size, r.splitBack = start, n, false
-	before, _ := utf8.DecodeLastRuneInString(r.text[:start])
-	after, _ := utf8.DecodeRuneInString(r.text[r.offset(n):])
+	before, _ := chars.Last(r.text[:start])
+	after, _ := chars.First(r.text[r.offset(n):])
 	r.dotBefore, r.dotAfter = IsDot(before), IsDot(after)
 	characters := r.characters[:n]
 	for i := range characters {

@@ -3,7 +3,9 @@ package han
 import "github.com/mcphook/mcphook/internal/recognise/names/model"
 
 // IsDot reports whether r is the mark between the parts of a foreign name, as people type it.
-func IsDot(r rune) bool { return plain(r) == '·' }
+func IsDot(r rune) bool {
+	return r == '·' || r == '•' || r == '・' || r == '‧' || r == '．' || r == '∙'
+}
 
 // Split returns the surname and given name of a Chinese name, or two empty strings for any other text.
 func Split(m model.Model, name string) (surname, given string) {

@@ -136,8 +136,8 @@ func (r *run) score(lattice *model.Lattice, from, to int) {
 		model.Pair(model.Pair(prev.look(), next.look()), alone),
 		model.Pair(pack(uint8(prev.shape), uint8(next.shape), joints, form), named),
 	}
-	lattice.Propose(model.Candidate{
+	lattice.Propose(&model.Candidate{
 		Span: model.Span{Start: first.start, End: last.end},
 		From: uint8(from - reach), To: uint8(to - reach), Short: words == 1, Listed: words > 1 && isListed(first, last) || words == 1 && first.isWellKnown(),
-	}, features[:])
+	}, model.Latin, features[:])
 }

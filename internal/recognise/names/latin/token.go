@@ -52,6 +52,8 @@ type token struct {
 
 const noBreakSpace = "\u00A0"
 
+var lineEnds = chars.NewSet("\r\n")
+
 // lexer splits a text into tokens.
 type lexer struct {
 	model      model.Model
@@ -85,7 +87,7 @@ func (l *lexer) read(t *token) bool {
 	}
 	r, size := rune(text[i]), 1
 	if r >= utf8.RuneSelf {
-		r, size = utf8.DecodeRuneInString(text[i:])
+		r, size = chars.First(text[i:])
 	}
 	switch {
 	case isLetter(r):
@@ -105,7 +107,7 @@ func (l *lexer) take(t *token, s shape, end int) { t.shape, t.end, l.at = s, end
 func (l *lexer) other(t *token, r rune, end int) {
 	switch {
 	case r == '\n':
-		l.take(t, newline, len(l.text)-len(strings.TrimLeft(l.text[end:], "\r\n")))
+		l.take(t, newline, lineEnds.Skip(l.text, end))
 		l.inSentence = false
 	case (r == '@' || r == '#' || r == '$') && l.letterAt(end):
 		l.take(t, code, l.skipCode(end))

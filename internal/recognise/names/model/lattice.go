@@ -47,29 +47,29 @@ type Lattice struct {
 }
 
 // Propose adds a candidate to the run. Candidates must come in order of From.
-func (l *Lattice) Propose(c Candidate, features []Feature) {
+func (l *Lattice) Propose(c *Candidate, script Script, features []Feature) {
 	if l.Examples != nil {
-		l.collect(c, features)
+		l.collect(*c, script, features)
 		return
 	}
 	weights, score := l.Model[weightsAt:weightsAt+Weights], 0
 	for i, f := range features {
-		score += int(int8(weights[weightIndex(i, f)]))
+		score += int(int8(weights[weightIndex(script, i, f)]))
 	}
 	if score > hopeless && l.count < maxCandidates {
-		c.Score = float64(score) / WeightScale
-		l.candidates[l.count] = c
+		l.candidates[l.count] = *c
+		l.candidates[l.count].Score = float64(score) / WeightScale
 		l.count++
 	}
 }
 
-func (l *Lattice) collect(c Candidate, features []Feature) {
+func (l *Lattice) collect(c Candidate, script Script, features []Feature) {
 	if l.count++; l.count == 1 {
 		*l.Examples = append(*l.Examples, Example{})
 	}
 	weights := make([]int32, len(features))
 	for i, f := range features {
-		weights[i] = int32(weightIndex(i, f))
+		weights[i] = int32(weightIndex(script, i, f))
 	}
 	example := &(*l.Examples)[len(*l.Examples)-1]
 	example.Candidates, example.Weights = append(example.Candidates, c), append(example.Weights, weights)

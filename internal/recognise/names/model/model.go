@@ -54,14 +54,13 @@ func (h Hash) place() (slot int, fingerprint uint16) {
 // Lookup returns what the table holds for a word, or 0.
 func (m Model) Lookup(t Table, word Hash) uint16 {
 	slot, fingerprint := word.place()
-	for {
-		at := int(t) + slot*slotSize
-		entry := m[at : at+slotSize]
-		if found := uint16(entry[0]) | uint16(entry[1])<<8; found == fingerprint || found == 0 {
-			return uint16(entry[2]) | uint16(entry[3])<<8
-		}
-		if slot++; slot == TableSlots {
-			slot = 0
+	table := m[t : t+TableSlots*slotSize]
+	for rest := table[slot*slotSize:]; ; rest = table {
+		for ; len(rest) >= slotSize; rest = rest[slotSize:] {
+			entry := uint32(rest[0]) | uint32(rest[1])<<8 | uint32(rest[2])<<16 | uint32(rest[3])<<24
+			if uint16(entry) == fingerprint || entry == 0 {
+				return uint16(entry >> 16)
+			}
 		}
 	}
 }
@@ -110,7 +109,13 @@ func Pair[A, B ~uint8 | ~uint16 | ~uint64 | ~int](a A, b B) Feature {
 	return Feature(a)*0xD6E8FEB86659FD93 + Feature(b)
 }
 
+// A Script keeps the features of one kind of name apart from those of the other, which have the same positions.
+type Script Feature
+
+// The scripts.
+const Latin, Han Script = 0, 1<<64 - 1
+
 // weightIndex tells features apart by their position in a candidate's list, so they need no names.
-func weightIndex(position int, f Feature) int {
-	return int((f*golden>>(64-weightBits) + Feature(position)*8191) % Weights)
+func weightIndex(script Script, position int, f Feature) int {
+	return int(((f^Feature(script))*golden>>(64-weightBits) + Feature(position)*8191) % Weights)
 }

@@ -28,23 +28,7 @@ const (
 	maxNumber = 12 // bytes
 )
 
-func hasAnySuffix(s string, suffixes []string) bool {
-	for _, suffix := range suffixes {
-		if strings.HasSuffix(s, suffix) {
-			return true
-		}
-	}
-	return false
-}
-
-func prefixAmong(s string, prefixes []string) string {
-	for _, prefix := range prefixes {
-		if strings.HasPrefix(s, prefix) {
-			return prefix
-		}
-	}
-	return ""
-}
+func hasAnySuffix(s string, suffixes []string) bool { return chars.SuffixAmong(s, suffixes...) != "" }
 
 // numbering is the numbered parts of a Chinese address: 3栋2单元501.
 type numbering struct {
@@ -63,10 +47,10 @@ func (r reader) chinese(i int) (model.Span, bool) {
 		i--
 	}
 	name := strings.TrimSuffix(string(r[:i]), " ")
-	if n := len(name); n > 4 && chars.IsUpper(name[n-4]) && prefixAmong(name[n-3:], buildings) != "" { // A座
+	if n := len(name); n > 4 && chars.IsUpper(name[n-4]) && chars.PrefixAmong(name[n-3:], buildings...) != "" { // A座
 		name, i = name[:n-4], n-4
 	}
-	if last, _ := utf8.DecodeLastRuneInString(name); !chars.IsHan(last) {
+	if last, _ := chars.Last(name); !chars.IsHan(last) {
 		return model.Span{}, false
 	}
 	n := r.numbering(i)
@@ -130,8 +114,8 @@ func (r reader) numbering(i int) (n numbering) {
 		if n.dashes = strings.Count(number, "-"); size == 0 || size-n.dashes > 5+n.dashes {
 			break
 		}
-		building := prefixAmong(rest, buildings)
-		unit := max(len(building), len(prefixAmong(rest, rooms)))
+		building := chars.PrefixAmong(rest, buildings...)
+		unit := max(len(building), len(chars.PrefixAmong(rest, rooms...)))
 		if unit == 0 { // the last number needs no unit
 			if !chars.IsUpper(r[end-1]) && r[end-1] != '-' && (n.parts == 0 || size >= 3 && !strings.HasPrefix(rest, "年") && !strings.HasPrefix(rest, "元")) {
 				n.end, n.bare, n.parts = end, n.parts == 0, n.parts+1

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/mcphook/mcphook/internal/recognise/names/model"
+	"github.com/mcphook/mcphook/internal/text/chars"
 )
 
 // Japanese, Korean and Russian addresses are regular enough for a pattern, which is tried only around a word that each must have.
@@ -39,7 +40,7 @@ func AppendByPattern(dst []model.Span, text string) []model.Span {
 	for _, p := range patterns {
 		for _, anchor := range p.anchors {
 			for at := 0; ; {
-				i := index(text[at:], anchor)
+				i := chars.Index(text[at:], anchor)
 				if i < 0 {
 					break
 				}
@@ -55,18 +56,4 @@ func AppendByPattern(dst []model.Span, text string) []model.Span {
 		}
 	}
 	return dst
-}
-
-// index is strings.Index for a word whose first byte, if it occurs at all, may start a sixth of the text's characters.
-func index(text, word string) int {
-	for at := strings.IndexByte(text, word[0]); at >= 0; at++ {
-		skip := strings.Index(text[at+1:], word[1:])
-		if skip < 0 {
-			break
-		}
-		if at += skip; text[at] == word[0] {
-			return at
-		}
-	}
-	return -1
 }

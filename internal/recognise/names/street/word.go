@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/mcphook/mcphook/internal/text/chars"
+	"github.com/mcphook/mcphook/internal/text/dict"
 )
 
 // role is a set of parts that a word can play in or beside an address.
@@ -31,7 +32,7 @@ const (
 	country                    // is in the name of one that often ends an address
 )
 
-var roles = sync.OnceValue(func() map[string]role {
+var roles = sync.OnceValue(func() *dict.Dict[role] {
 	all := map[string]role{}
 	for r, words := range map[role]string{
 		road: `street st avenue ave av road rd boulevard blvd parkway pkwy highway hwy expressway expy freeway fwy
@@ -70,7 +71,7 @@ var roles = sync.OnceValue(func() map[string]role {
 			all[word] |= r
 		}
 	}
-	return all
+	return dict.New(all)
 })
 
 // compoundEndings end the streets that German, Dutch and the Nordic languages write as one word.
@@ -150,7 +151,7 @@ func roleOf(word string) role {
 			lower[i] |= 0x20
 		}
 	}
-	return roles()[string(lower[:len(word)])]
+	return roles().GetBytes(lower[:len(word)])
 }
 
 // jointOf returns the joint that gap is, after a word that may or may not have a dot.

@@ -1,0 +1,21 @@
+package chars
+
+import "strings"
+
+// Index is [strings.Index] for a short part. It looks for the part's last two bytes, and so is several times quicker
+// where the first is common: a space, or the byte that starts a sixth of all Chinese characters.
+func Index(s, part string) int {
+	at, n := 0, len(part)
+	for ; n >= 2 && len(s)-at > n+16; at++ {
+		if at += skipToPair(s[at+n-2:], part[n-2], part[n-1]); strings.HasPrefix(s[at:], part) {
+			return at
+		}
+	}
+	if i := strings.Index(s[at:], part); i >= 0 {
+		return at + i
+	}
+	return -1
+}
+
+// Contains reports whether [Index] finds part in s.
+func Contains(s, part string) bool { return Index(s, part) >= 0 }
