@@ -204,14 +204,10 @@ func (r *Reader) addCells() {
 	}
 }
 
-// addCell is add for a cell, of which a table may have millions. Its row's mark has ended the batch if that was due.
+// addCell is add for a cell, of which a table may have millions.
 func (r *Reader) addCell(c *cell) {
-	if len(r.batch.Items) >= 8*batchSize {
-		r.flush(c.start)
-	}
-	r.batch.Items = append(r.batch.Items, Item{})
-	item := &r.batch.Items[len(r.batch.Items)-1]
-	item.Role, item.Start, item.End, item.Column, item.Quoting = Cell, c.start, c.end, c.column, c.quoting
+	item := r.newItem(Cell, c.start)
+	item.End, item.Column, item.Quoting = c.end, c.column, c.quoting
 	item.Depth, item.Path, item.Record = int32(len(r.frames)), pathTo(r.innermost().path, uint64(c.column)+1), r.row
 	if c.quoting == CSVQuoted || r.separators.Find(c.start) < c.end && !isTime(r.text[c.start:c.end]) {
 		r.inQuotedCell = c.quoting == CSVQuoted

@@ -113,7 +113,9 @@ func (r *Reader) pair(i int) int {
 		return r.anyPair(i)
 	}
 	r.pairs, r.floor = r.pairs+1, i+1
-	r.add(Item{Label: r.label(r.text[start:i]), Start: i + 1, End: r.lineEnd, Ending: Word})
+	item := r.newItem(Value, i+1)
+	item.Label, item.End, item.Ending = r.label(r.text[start:i]), r.lineEnd, Word
+	r.locate(item)
 	return i + 1
 }
 

@@ -168,19 +168,29 @@ func (r *Reader) flush(end int) {
 }
 
 func (r *Reader) add(item Item) {
-	item.Depth, item.Setting = int32(len(r.frames)), max(item.Setting, r.setting)
-	r.locate(&item)
+	added := r.newItem(item.Role, item.Start)
+	*added = item
+	r.locate(added)
+}
+
+// newItem appends an item for the caller to fill in and locate. The commonest items are made in place like this,
+// since copying one that has just been written stalls the processor.
+func (r *Reader) newItem(role Role, start int) *Item {
+	if n := len(r.batch.Items); n >= 8*batchSize || n >= batchSize && r.startsRecord(role, &r.batch.Items[n-1]) {
+		r.flush(start)
+	}
+	r.batch.Items = append(r.batch.Items, Item{})
+	item := &r.batch.Items[len(r.batch.Items)-1]
+	item.Role, item.Start = role, start
+	return item
+}
+
+// locate gives an item what follows from where the reader is.
+func (r *Reader) locate(item *Item) {
 	if r.inForm && item.Quoting == YAMLPlain {
 		item.Quoting = Free
 	}
-	if n := len(r.batch.Items); n >= 8*batchSize || n >= batchSize && startsRecord(&item, &r.batch.Items[n-1]) {
-		r.flush(item.Start)
-	}
-	r.batch.Items = append(r.batch.Items, item)
-}
-
-// locate gives an item its path and its record.
-func (r *Reader) locate(item *Item) {
+	item.Depth, item.Setting = int32(len(r.frames)), max(item.Setting, r.setting)
 	in := r.innermost()
 	item.Path, item.Record = in.path, in.owner
 	switch {
@@ -205,14 +215,14 @@ func (r *Reader) label(text string) *Label {
 	return r.batch.Catalog.Label(text)
 }
 
-func startsRecord(item, previous *Item) bool {
-	switch item.Role {
+func (r *Reader) startsRecord(role Role, previous *Item) bool {
+	switch role {
 	case Break, Table:
 		return true
 	case Row:
 		return previous.Role != Table
 	}
-	return item.Role == Group && item.Depth+2 <= previous.Depth
+	return role == Group && len(r.frames)+2 <= int(previous.Depth)
 }
 
 // mark adds an item that has no text.
@@ -220,7 +230,9 @@ func (r *Reader) mark(role Role, label string, i int) {
 	if role == Table {
 		r.script.target = ""
 	}
-	r.add(Item{Role: role, Label: r.label(label), Start: i, End: i})
+	item := r.newItem(role, i)
+	item.Label, item.End = r.label(label), i
+	r.locate(item)
 }
 
 // at returns the byte at i, or 0 outside the text being read.

@@ -89,7 +89,7 @@ func (s *scanner) curlPassword(i int) int {
 		return 0
 	}
 	start := user + len(name) + len(":")
-	s.scan(user, nextAnchor(s.text, user), start-1)
+	s.scan(user, anchors.Find(s.text, user), start-1)
 	return s.found(start, start+len(password), Secret)
 }
 

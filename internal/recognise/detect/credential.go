@@ -90,7 +90,7 @@ func (s *scanner) urlPassword(i int) int {
 	if port := s.skip(start, chars.Decimal); port > start && port-start <= 5 && chars.OneOf(s.at(port), "?,;|)") {
 		return 0 // host:8080?to=li@example.com
 	}
-	s.scan(user, nextAnchor(s.text, user), start-1)
+	s.scan(user, anchors.Find(s.text, user), start-1)
 	if password := s.text[start:end]; !isVariable(password) && !isStandIn(password) {
 		s.found(start, end, Secret)
 	}

@@ -37,7 +37,7 @@ type Span struct {
 // Leaving a kind out does not make its values count as another kind. The exception
 // is Email: without it, 13812345678@qq.com holds a Phone.
 func Scan(dst []Span, text string, kinds Kind) []Span {
-	i := nextAnchor(text, 0)
+	i := anchors.Find(text, 0)
 	if i == len(text) {
 		return dst
 	}

@@ -144,7 +144,7 @@ func TestWorkIsLinear(t *testing.T) {
 	for _, unit := range pathological {
 		work := func(size int) int {
 			s := scanner{text: strings.Repeat(unit, size/len(unit)), kinds: All}
-			s.scan(0, nextAnchor(s.text, 0), len(s.text))
+			s.scan(0, anchors.Find(s.text, 0), len(s.text))
 			return s.work
 		}
 		if small, large := work(1<<14), work(1<<16); large > 5*small+1<<14 {

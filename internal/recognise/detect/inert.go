@@ -15,12 +15,32 @@ func IsInert(text string) bool {
 	if len(text) >= shortestSecret {
 		return timestampLength(text) == len(text)
 	}
+	return codeLength(text) == len(text)
+}
+
+// codeLength returns the length of the letters and the few digits that start text, or -1 if the digits are too many.
+func codeLength(text string) int {
 	figures := codeLetters.Skip(text, 0)
 	end := chars.Decimal.Skip(text, figures)
 	if figures < end && end < len(text) && text[end] == '.' {
 		figures, end = figures+1, chars.Decimal.Skip(text, end+1)
 	}
-	return end == len(text) && end-figures < minDigits
+	if end-figures >= minDigits {
+		return -1
+	}
+	return end
+}
+
+// inertValue returns the end of the value of a log's pair at i, if it is a short code or number and the next pair follows; or else 0.
+func (s *scanner) inertValue(i int) int {
+	end := i + codeLength(s.text[i:min(len(s.text), i+shortestSecret-1)])
+	if end <= i || !chars.IsDigit(s.text[end-1]) || s.byteAt(end) != ' ' || !chars.IsLower(s.byteAt(end+1)) {
+		return 0
+	}
+	if s.byteAt(s.skip(end+1, codeLetters)) != '=' {
+		return 0
+	}
+	return end
 }
 
 // timestampLength returns the length of the time such as 2025-03-01T09:30:00.250Z that starts text, or 0.

@@ -79,9 +79,9 @@ func (s *scanner) nationalID(start, wordEnd int) int {
 	if wordEnd-start >= len(idLayouts) {
 		return 0
 	}
-	// Every layout goes on past a short first word, with a separator and a digit.
+
 	isShort := wordEnd-start < len("########")
-	if isShort && (!chars.OneOf(rune(s.byteAt(wordEnd)), " .-") || !chars.IsDigit(s.byteAt(wordEnd+1))) {
+	if isShort && !s.isGrouped(wordEnd) {
 		return 0
 	}
 	named, tried := ^idSet(0), "" // which IDs may be named, and the last layout that fitted, which several may share
@@ -102,6 +102,14 @@ func (s *scanner) nationalID(start, wordEnd int) int {
 		}
 	}
 	return 0
+}
+
+var groupBytes = chars.NewSet(chars.Digits + " .-")
+
+// isGrouped reports whether separators and digits follow a first word that ends at i, as far as they do in every layout with a short one.
+func (s *scanner) isGrouped(i int) bool {
+	const least = len(".##.###")
+	return i+least <= len(s.text) && chars.IsDigit(s.text[i+1]) && groupBytes.All(s.text[i:i+least])
 }
 
 func fits(text, layout string) bool {

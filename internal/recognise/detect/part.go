@@ -4,7 +4,7 @@ package detect
 // that stretch still gives them their context, and a value may reach into it.
 // It also returns how far it has dealt with the text, which is past end if a word goes on there.
 func ScanPart(dst []Span, text string, start, end int, kinds Kind) (spans []Span, done int) {
-	i := nextAnchor(text[:min(end+1, len(text))], start)
+	i := anchors.Find(text[:min(end+1, len(text))], start)
 	if i >= end {
 		return dst, end
 	}

@@ -10,7 +10,7 @@ import (
 // scan visits the anchors from i up to end. No word starts before from. It returns where the last visit ended.
 func (s *scanner) scan(from, i, end int) int {
 	// The search for an anchor stops at end, with one more byte since an anchor is a pair.
-	for text := s.text[:min(end+1, len(s.text))]; i < end; i = nextAnchor(text, i) {
+	for text := s.text[:min(end+1, len(s.text))]; i < end; i = anchors.Find(text, i) {
 		next := 0
 		switch c := text[i]; {
 		case chars.Alnum[c]:
@@ -49,6 +49,8 @@ func (s *scanner) joiner(from, i int) int {
 	switch c, next := s.text[i], s.byteAt(i+1); {
 	case c == ':' && next == '/':
 		return s.urlPassword(i)
+	case c == '=':
+		return s.inertValue(i + 1)
 	case c != '-':
 	case s.has(i, pemBegin):
 		return s.privateKey(i)

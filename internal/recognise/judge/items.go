@@ -28,10 +28,14 @@ type group struct {
 // surroundings is what the judge has made of a value's place.
 type surroundings struct {
 	*site
-	owner    int    // the group whose members are the label's neighbours, or else one of the two below
-	cells    *cells // its column, if it is in a table
-	isThing  bool   // as the rest of its column is
-	ofPerson bool   // its label is one such as "name", in a person's record
+	owner   int    // the group whose members are the label's neighbours, or else one of the two below
+	cells   *cells // its column, if it is in a table
+	leaning        // one field for two, since with five the compiler would keep all of them in memory
+}
+
+type leaning struct {
+	isThing  bool // as the rest of its column is
+	ofPerson bool // its label is one such as "name", in a person's record
 }
 
 const noRecord, inTable = -1, -2

@@ -153,7 +153,7 @@ func TestVetoExamples(t *testing.T) {
 		weigh := func(value string) string {
 			value, after, _ := strings.Cut(value, "…")
 			claim := lexicon.Claim{Kind: v.kinds[0], Firm: after == "", Loose: strings.HasSuffix(v.name, "of a secret")}
-			return j.veto(candidate{Claim: claim, value: value, after: after, bare: true})
+			return j.veto(&candidate{Claim: claim, value: value, after: after, bare: true})
 		}
 		for value := range strings.SplitSeq(v.spares, " | ") {
 			if got := weigh(value); got != v.name {

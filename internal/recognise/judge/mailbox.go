@@ -54,7 +54,7 @@ func (j *Judge) mailbox(floor int, before, local string) {
 	first, _, _ := strings.Cut(value, " ")
 	c.Firm = spelt && j.Model != nil && j.Model.IsWellKnown(first)
 	at := surroundings{site: j.alone(j.label("sender")), owner: noRecord}
-	j.found(j.itemBefore(floor+len(before)), floor+start, floor+start+len(value), j.label("name"), j.weigh(c, -1, at))
+	j.found(j.itemBefore(floor+len(before)), floor+start, floor+start+len(value), j.label("name"), j.weigh(&c, -1, at))
 }
 
 // spells reports whether an address's local part holds a word of a name.

@@ -117,7 +117,7 @@ func (o outlook) Takes(kind finding.Kind, value string) bool {
 			}
 			c.Kind, c.Firm = lexicon.Kind(kind), true
 		}
-		return c.Kind == lexicon.Kind(kind) && o.judge.weigh(c, -1, surroundings{site: at, owner: noRecord}).stands()
+		return c.Kind == lexicon.Kind(kind) && o.judge.weigh(&c, -1, surroundings{site: at, owner: noRecord}).stands()
 	})
 }
 

@@ -31,8 +31,8 @@ func TestAPlainValueIsJudgedAsAnyOther(t *testing.T) {
 			value := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces[kind]), 1, 6).Draw(t, "value"), "")
 			c := candidate{Claim: lexicon.Claim{Kind: kind}, value: value, bare: rapid.Bool().Draw(t, "bare"), inCode: rapid.Bool().Draw(t, "in code")}
 			if isPlain(kind, value) {
-				if plain++; j.veto(c) != "" {
-					t.Errorf("%q is spared as %s", value, j.veto(c))
+				if plain++; j.veto(&c) != "" {
+					t.Errorf("%q is spared as %s", value, j.veto(&c))
 				}
 			}
 			line := value + rapid.SampledFrom([]string{" x=1", " ext=12 a=b", " and=Li", " 5=1", "&a=b", " a b"}).Draw(t, "rest")
@@ -59,7 +59,7 @@ func TestAVerdictAtSightIsThatOfWeighing(t *testing.T) {
 			got, isSure := j.atSight(at, item)
 			want := nothing
 			if j.isWorthWeighing(item, at) {
-				want = j.weigh(candidate{Claim: at.claim, value: value}, -1, surroundings{site: at, owner: noRecord})
+				want = j.weigh(&candidate{Claim: at.claim, value: value}, -1, surroundings{site: at, owner: noRecord})
 			}
 			if isSure && got != want {
 				t.Fatalf("%q under %s is %v at sight, and %v when weighed", value, at.text, got, want)

@@ -53,7 +53,14 @@ func nextPassage(text string, i int) (start, end int) {
 
 const nameLeads = chars.Upper + "\xC3\xC4\xC5\xD0\xE4\xE5\xE6\xE7\xE8\xE9" // capitals, accents, Cyrillic and Chinese
 
-var nameStarts, wordSigns = chars.NewSet(nameLeads), chars.NewSet(nameLeads + " ")
+var nameStarts = chars.NewSet(nameLeads)
+
+// wordSigns are the pairs of bytes at which a sign may be.
+var wordSigns = chars.NewPairs(
+	[2]string{nameLeads[len(chars.Upper):], chars.AllBut("")},
+	[2]string{chars.Upper + " ", chars.Lower},
+	[2]string{" ", chars.Upper + chars.Digits + "*"},
+)
 
 // nextWords returns the first sign from i on that text is people's words, or len(text). A sign is Chinese, an accent,
 // a word in small letters after a space, a capitalised word, or capitals beside a short number. A key is no word.

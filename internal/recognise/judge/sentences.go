@@ -51,7 +51,7 @@ func (j *Judge) statedBefore(floor, end int) {
 			value := strings.Trim(words[strings.LastIndexAny(words, " \n")+1:], "\"'`")
 			start := end - len(" password") - len(before) + strings.LastIndex(words, value)
 			at := surroundings{site: j.alone(j.label("password")).as(inSentence), owner: noRecord}
-			j.found(j.itemBefore(start), start, start+len(value), at.label, j.weigh(candidate{Claim: at.claim, value: value}, -1, at))
+			j.found(j.itemBefore(start), start, start+len(value), at.label, j.weigh(&candidate{Claim: at.claim, value: value}, -1, at))
 		}
 	}
 }
@@ -125,7 +125,7 @@ func (j *Judge) stated(words string, at int, rest string, linked bool) {
 		claim.Firm, claim.Loose = false, true
 		site := j.alone(j.label(knownEnd(words))).as(inSentence)
 		c := candidate{Claim: claim, value: rest[start:end], after: rest[end:], bare: !chars.IsQuote(rest[0])}
-		j.found(j.itemBefore(at), at+start, at+end, site.label, j.weigh(c, -1, surroundings{site: site, owner: noRecord}))
+		j.found(j.itemBefore(at), at+start, at+end, site.label, j.weigh(&c, -1, surroundings{site: site, owner: noRecord}))
 	}
 }
 

@@ -68,7 +68,7 @@ func (j *Judge) closed(n int, at surroundings) {
 		v = labelled(at.claim.Kind)
 	default:
 		bare := item.Quoting == doc.YAMLPlain || item.Quoting == doc.YAMLFlow
-		v = j.weigh(candidate{Claim: at.claim, value: j.batch.Value(item), bare: bare, inCode: item.Setting == doc.Code}, n, at)
+		v = j.weigh(&candidate{Claim: at.claim, value: j.batch.Value(item), bare: bare, inCode: item.Setting == doc.Code}, n, at)
 	}
 	j.contexts[n].isThing = v.kind == lexicon.None && v.reason != ""
 	if !v.stands() && at.wanted {
@@ -109,7 +109,7 @@ func (j *Judge) isWorthWeighing(item *doc.Item, at *site) bool {
 // leadingNames finds the names that start a value which is none as a whole, and reports them under l.
 func (j *Judge) leadingNames(start, end int, at surroundings, l *label) {
 	item := doc.Item{Start: start, End: end, Ending: doc.Line}
-	j.openEnded(j.itemBefore(start), &item, surroundings{site: at.site, owner: noRecord, ofPerson: at.ofPerson}, l, false)
+	j.openEnded(j.itemBefore(start), &item, surroundings{site: at.site, owner: noRecord, leaning: leaning{ofPerson: at.ofPerson}}, l, false)
 }
 
 // leadsValue reports whether a part of a value is worth weighing as a name. Where no person is
@@ -152,7 +152,7 @@ func (j *Judge) openEnded(n int, item *doc.Item, at surroundings, l *label, repo
 		if start >= end || !reportsSpared && !leadsValue(at, rest[start:end], end == item.End-item.Start) {
 			break
 		}
-		v := j.weigh(candidate{Claim: claim, value: rest[start:end], after: rest[end:], bare: true, inCode: item.Setting == doc.Code}, -1, at)
+		v := j.weigh(&candidate{Claim: claim, value: rest[start:end], after: rest[end:], bare: true, inCode: item.Setting == doc.Code}, -1, at)
 		taken := (v.stands() || reportsSpared && !l.wanted) && j.found(n, i+start, i+end, l, v)
 		// A shape may reach further than the label's kind would, unless the next pair follows at once.
 		if taken && start == 0 && startsPair(rest[end:]) {

@@ -53,10 +53,14 @@ var (
 // emphasis matches the tags with which an editor or a search engine marks up a value, as in <em>Ann</em> Lee.
 var emphasis = regexp.MustCompile(`</?(?:[biu]|em|strong|mark|span|font)\b[^<>]*>`)
 
-// weigh returns the verdict on a candidate, which is item n if that is not negative.
-func (j *Judge) weigh(c candidate, n int, at surroundings) verdict {
+// specialMarks has a byte of each tag and of each mask.
+var specialMarks = chars.NewSet("<*_")
+
+// weigh returns the verdict on a candidate, which it may change. It is item n if that is not negative.
+func (j *Judge) weigh(c *candidate, n int, at surroundings) verdict {
 	c.value, c.label = chars.Trim(c.value), at.text
-	if strings.IndexByte(c.value, '<') >= 0 {
+	isMarked := specialMarks.Any(c.value)
+	if isMarked && strings.Contains(c.value, "<") {
 		c.value = chars.Trim(emphasis.ReplaceAllString(c.value, ""))
 	}
 	if c.value == "" {
@@ -64,10 +68,10 @@ func (j *Judge) weigh(c candidate, n int, at surroundings) verdict {
 	}
 	j.work += len(c.value)
 	v := labelled(c.Kind)
-	if c.Kind != lexicon.None && isMask(c.Kind, c.value) {
+	if isMarked && c.Kind != lexicon.None && isMask(c.Kind, c.value) {
 		return v // the check on arguments must see a mask wherever a value would be
 	}
-	if !c.Firm && maskLength(c.Kind, c.value) > 0 {
+	if isMarked && !c.Firm && maskLength(c.Kind, c.value) > 0 {
 		return nothing // what is left beside a mask has been judged already
 	}
 	if at.isFullName && mayBeFullName(c.value) && !hasDigit(c.value) {
@@ -80,7 +84,7 @@ func (j *Judge) weigh(c candidate, n int, at surroundings) verdict {
 }
 
 // weighDoubtful is weigh for a candidate whose label leaves doubt.
-func (j *Judge) weighDoubtful(c candidate, n int, at surroundings) verdict {
+func (j *Judge) weighDoubtful(c *candidate, n int, at surroundings) verdict {
 	// Nearly all that follows a label in a program is an expression, which is quicker to tell than to score.
 	if c.inCode && c.bare {
 		if veto := j.veto(c); veto != "" {
@@ -103,8 +107,8 @@ func (j *Judge) weighDoubtful(c candidate, n int, at surroundings) verdict {
 }
 
 // upheld returns v, unless the candidate plainly is something else.
-func (j *Judge) upheld(v verdict, c candidate, n int, at surroundings) verdict {
-	if !isPlain(c.Kind, c.value) {
+func (j *Judge) upheld(v verdict, c *candidate, n int, at surroundings) verdict {
+	if isFirmName := c.Kind == name && c.Firm && !c.inCode; !isPlain(c.Kind, c.value) && (!isFirmName || !isPlainName(c.value)) {
 		if veto := j.veto(c); veto != "" {
 			return spared(at, c.Kind, veto)
 		}
@@ -124,8 +128,8 @@ func spared(at surroundings, kind lexicon.Kind, reason string) verdict {
 }
 
 // veto returns the name of the one that spares a candidate, or "".
-func (j *Judge) veto(c candidate) string {
-	j.candidate = c
+func (j *Judge) veto(c *candidate) string {
+	j.candidate = *c // a copy, so that c stays on its caller's stack
 	j.candidate.census = censusOf(c.value)
 	if j.candidate.digits == 0 {
 		j.candidate.word = lexicon.LookUp(c.value)

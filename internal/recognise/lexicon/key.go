@@ -107,18 +107,20 @@ func (k *Key) mark(start bool) {
 
 // phraseBefore returns the longest known phrase that ends at end, or else the word that does.
 func (k *Key) phraseBefore(end int) Phrase {
-	word := 0
-	for starts := k.starts & (1<<end - 1); starts != 0; starts &= starts - 1 {
+	word, known := max(0, bits.Len64(k.starts&(1<<end-1))-1), k.mayBeKnown(end)
+	for starts := k.starts & known; starts != 0; starts &= starts - 1 {
 		i := bits.TrailingZeros64(starts)
 		if traits := k.singular(i, end); traits != 0 {
 			return Phrase{traits, uint8(i), uint8(end)}
 		}
-		word = i
 	}
 	// A word may be two run together. Both must be known, which homephone's are and microphone's are not,
 	// unless the second is too long to be there by chance, as in notfalltelefon.
 	const unmistakable = 7
 	for i := word + 2; i <= end-2; i++ {
+		if known>>i&1 == 0 {
+			continue
+		}
 		traits := k.singular(i, end)
 		if !traits.Has(kinds | names | form | wrapper | AddressPart) {
 			continue
@@ -128,6 +130,15 @@ func (k *Key) phraseBefore(end int) Phrase {
 		}
 	}
 	return Phrase{0, uint8(word), uint8(end)}
+}
+
+// mayBeKnown has a bit for each offset from which the text up to end may be an entry, by its length and its last two bytes.
+func (k *Key) mayBeKnown(end int) uint64 {
+	lengths := ^uint64(0)
+	if end >= 2 && k.text[end-1] != 's' { // which may make a plural
+		lengths = load().keyLengths[pairSlot(k.text[end-2], k.text[end-1])] | 1
+	}
+	return bits.Reverse64(lengths) >> (64 - end)
 }
 
 // singular returns the traits of text[start:end], which may be a plural.

@@ -126,6 +126,8 @@ type dictionary struct {
 	chineseEndings filter
 	// A bit for the first character of each surname that is likely to start a name.
 	nameStarts filter
+	// For the last two bytes of a word of a key, bit n is set if it has n+1 bytes.
+	keyLengths [1 << 12]uint64
 }
 
 const filterBits = 18
@@ -160,6 +162,9 @@ var load = sync.OnceValue(func() *dictionary {
 
 // addToFilters takes an entry as the dictionary spells it, and as it is written.
 func (d *dictionary) addToFilters(word, entry string, traits Traits) {
+	if n := len(word); traits.Has(KeyWord) && n >= 2 {
+		d.keyLengths[pairSlot(word[n-2], word[n-1])] |= 1 << (n - 1)
+	}
 	if traits.Has(plainSurname) && len(word) >= HanSize {
 		d.nameStarts.add(endingSlot(word[:HanSize]))
 	}
@@ -224,6 +229,8 @@ func fold(word []byte, text string) []byte {
 	}
 	return word
 }
+
+func pairSlot(first, second byte) uint { return uint(first%64)*64 + uint(second%64) }
 
 // chineseSlot takes one or two characters.
 func chineseSlot(word string) uint32 { return endingSlot(word) ^ endingSlot(word[:HanSize])/2 }

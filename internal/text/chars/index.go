@@ -11,6 +11,9 @@ func Index(s, part string) int {
 			return at
 		}
 	}
+	if n > 0 && strings.IndexByte(s[at:], part[n-1]) < 0 {
+		return -1
+	}
 	if i := strings.Index(s[at:], part); i >= 0 {
 		return at + i
 	}

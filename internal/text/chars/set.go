@@ -49,18 +49,6 @@ func (s *Set) SkipBack(text string, i int) int {
 
 // Find returns the index of the first member at or after text[i], or len(text) if there is none.
 func (s *Set) Find(text string, i int) int {
-	for ; i >= 0 && i+4 <= len(text); i += 4 { // a branch that is not taken costs half as much as one that is
-		switch four := text[i : i+4]; {
-		case s[four[0]]:
-			return i
-		case s[four[1]]:
-			return i + 1
-		case s[four[2]]:
-			return i + 2
-		case s[four[3]]:
-			return i + 3
-		}
-	}
 	for uint(i) < uint(len(text)) && !s[text[i]] {
 		i++
 	}
@@ -75,12 +63,7 @@ func (s *Set) Any(text string) bool {
 			return true
 		}
 	}
-	for _, c := range []byte(text) {
-		if s[c] {
-			return true
-		}
-	}
-	return false
+	return s.Find(text, 0) < len(text)
 }
 
 // All reports whether every byte of text is a member.
