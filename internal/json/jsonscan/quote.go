@@ -146,7 +146,14 @@ func (o *Offsets) Raw(offset int) int {
 
 // NeedsEscape reports whether text differs from its escaped form.
 func NeedsEscape(text string) bool {
-	return plainEnd(text, 0) < len(text)
+	if len(text) < 8 {
+		return plainEnd(text, 0) < len(text)
+	}
+	flags := special(word(text, len(text)-8)) // which may overlap the last of the loop's
+	for i := 0; i+8 < len(text) && flags == 0; i += 8 {
+		flags = special(word(text, i))
+	}
+	return flags != 0
 }
 
 // AppendQuoted appends text as a JSON string.

@@ -77,24 +77,27 @@ func (e Ends) container(s string, i, depth int) int {
 	if i = Space(s, i+1); At(s, i) == closer {
 		return i + 1
 	}
-	for {
-		if closer == '}' {
-			if _, i = Name(s, i); i < 0 {
-				return i
-			}
-		}
-		if At(s, i) == '"' {
+	// Names and values take turns in one loop, which is a third quicker than a call for each.
+	for isName := closer == '}'; ; i = Space(s, i+1) {
+		switch c := At(s, i); {
+		case c == '"':
 			i, _ = String(s, i)
-		} else {
+		case isName:
+			return Invalid
+		case c-'0' <= 9:
+			i = Number(s, i)
+		default:
 			i = e.Skip(s, i, depth-1)
 		}
 		if i < 0 {
 			return i
 		}
-		switch i = Space(s, i); At(s, i) {
-		case ',':
-			i = Space(s, i+1)
-		case closer:
+		switch i = Space(s, i); {
+		case isName && At(s, i) == ':':
+			isName = false
+		case !isName && At(s, i) == ',':
+			isName = closer == '}'
+		case !isName && At(s, i) == closer:
 			return i + 1
 		default:
 			return Invalid

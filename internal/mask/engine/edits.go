@@ -154,6 +154,7 @@ func (l *editLog) leave() {
 // requote turns the edits of a string's text into edits of what is around the string.
 func (l *editLog) requote(q *quoted) {
 	edits := l.since(q.first)
+	isPlain := len(edits) == len(l.pending) && len(edits) > 64 && !jsonscan.NeedsEscape(jsonscan.View(l.text)) // one look at them all is quicker
 	for i := range edits {
 		e := &edits[i]
 		start, end := int(e.start), int(e.end)
@@ -162,8 +163,9 @@ func (l *editLog) requote(q *quoted) {
 			end = q.offsets.Raw(end)
 		}
 		e.place(q.base+start, q.base+end)
-		e.number = false
-		l.escape(e)
+		if e.number = false; !isPlain {
+			l.escape(e)
+		}
 	}
 }
 

@@ -202,7 +202,9 @@ func (j *Judge) compareMembers(g *group) *group {
 			continue
 		}
 		l := j.siblingLabel(item)
-		g.signature = sign(g.signature, l)
+		if g.signature = sign(g.signature, l); !l.speaks {
+			continue
+		}
 		g.hasValue, mayName = g.hasValue || l.term.HoldsPair(), mayName || l.term.NamesPair()
 		if !l.term.IsType() {
 			continue
@@ -221,7 +223,7 @@ func (j *Judge) compareMembers(g *group) *group {
 }
 
 func sign(signature uint64, l *label) uint64 {
-	return (signature>>29 ^ signature ^ l.scored.Hash()) * 0x9E3779B97F4A7C15
+	return (signature>>29 ^ signature ^ l.hash) * 0x9E3779B97F4A7C15
 }
 
 // readNames takes members such as "key: phone" for the labels of the record's value.

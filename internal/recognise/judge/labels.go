@@ -28,20 +28,26 @@ type label struct {
 	scored    scorer.Label
 	wanted    bool       // a rule names it, so its values are findings
 	reported  *doc.Label // in those findings; nil for a JSON member's name, which the rules see for themselves
+	hash      uint64     // the same for labels that the scorer takes for the same neighbour
+	speaks    bool       // it may say what its record or a sibling's value is, as "type" and "key" do, or be that sibling
 	mayBorrow bool       // a sibling may say what its value is, as "key" does of "value"
 	sites     []*site    // in the scopes that it has been seen in
 }
 
 func newLabel(text string) *label {
 	if strings.Contains(text, "：") { // a whole line of a form, taken for the label of the next
-		return &label{}
+		return &label{hash: unlabelled.hash}
 	}
 	scored := scorer.ReadLabel(text)
-	return &label{text: text, term: scored.Term, scored: scored, mayBorrow: scored.Term.HoldsPair() || scored.Term.MayStoreSecrets()}
+	term := scored.Term
+	return &label{
+		text: text, term: term, scored: scored, hash: scored.Hash(),
+		speaks: term.HoldsPair() || term.NamesPair() || term.IsType(), mayBorrow: term.HoldsPair() || term.MayStoreSecrets(),
+	}
 }
 
 // unlabelled stands where there is no label. Nothing may change it.
-var unlabelled label
+var unlabelled = label{hash: scorer.Label{}.Hash()}
 
 // labelOf returns the label of an item that has one.
 func (j *Judge) labelOf(item *doc.Item) *label {
