@@ -48,9 +48,11 @@ func At(s string, i int) byte {
 	return 0
 }
 
+var spaces = [256]bool{' ': true, '\n': true, '\r': true, '\t': true}
+
 // Space skips white space.
 func Space(s string, i int) int {
-	for uint(i) < uint(len(s)) && s[i] <= ' ' && 1<<s[i]&uint64(1<<' '|1<<'\n'|1<<'\r'|1<<'\t') != 0 {
+	for uint(i) < uint(len(s)) && spaces[s[i]] {
 		i++
 	}
 	return i

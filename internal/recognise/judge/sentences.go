@@ -150,7 +150,7 @@ func nameInSentence(s string) int {
 	words = words[:wideLength(words)]
 	for end := surname + han; end <= min(len(words), surname+2*han); end += han {
 		rest := words[end:]
-		if rest == "" || chars.OneOf(firstRune(rest), afterName) || len(rest) > han && lexicon.LookUp(clip(rest, 2*han)).Has(lexicon.KeyWord) {
+		if rest == "" || strings.ContainsRune(afterName, firstRune(rest)) || len(rest) > han && lexicon.LookUp(clip(rest, 2*han)).Has(lexicon.KeyWord) {
 			if strings.ContainsRune("省市州县区", lastRune(words[:end])) {
 				return 0
 			}

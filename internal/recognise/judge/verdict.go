@@ -152,9 +152,9 @@ func mayBeFullName(value string) bool {
 	if value[0] >= 0xE3 {
 		return len(value) <= 4*lexicon.HanSize
 	}
-	space := strings.LastIndexByte(value, ' ')
-	if space <= 0 || chars.IsDigit(value[len(value)-1]) || chars.IsLower(byteAt(value, space+1)) {
+	if !chars.IsUpper(value[0]) && value[0] < 0xC3 || chars.IsDigit(value[len(value)-1]) {
 		return false
 	}
-	return chars.IsUpper(value[0]) || value[0] >= 0xC3
+	space := strings.LastIndexByte(value, ' ')
+	return space > 0 && !chars.IsLower(byteAt(value, space+1))
 }

@@ -138,7 +138,18 @@ func (f *filter) add(slot uint32) { f[slot/64] |= 1 << (slot % 64) }
 
 func (f *filter) has(slot uint32) bool { return f[slot/64]>>(slot%64)&1 != 0 }
 
-var load = sync.OnceValue(func() *dictionary {
+var (
+	loading sync.Once
+	loaded  *dictionary
+)
+
+// load is called for most words of a text. Unlike what sync.OnceValue gives, it can be inlined.
+func load() *dictionary {
+	loading.Do(readWordFiles)
+	return loaded
+}
+
+func readWordFiles() {
 	d, all := new(dictionary), make(map[string]Traits, 1<<13)
 	add := func(entry string, traits Traits) {
 		word := string(fold(make([]byte, 0, longestEntry), entry))
@@ -156,9 +167,8 @@ var load = sync.OnceValue(func() *dictionary {
 			}
 		}
 	}
-	d.traits = dict.New(all)
-	return d
-})
+	d.traits, loaded = dict.New(all), d
+}
 
 // addToFilters takes an entry as the dictionary spells it, and as it is written.
 func (d *dictionary) addToFilters(word, entry string, traits Traits) {
@@ -240,46 +250,35 @@ func endingSlot(text string) uint32 {
 	return (uint32(text[n-3])<<16 | uint32(text[n-2])<<8 | uint32(text[n-1]) | 0x202020) * 0x9E3779B1 >> (32 - filterBits)
 }
 
+// wordEnds are the last byte of a word and the byte after it. Any character beyond ASCII counts as a word.
+var wordEnds = func() *chars.Pairs {
+	var continuing, beyondASCII []byte
+	for c := byte(0xFF); c >= utf8.RuneSelf; c-- {
+		if beyondASCII = append(beyondASCII, c); !utf8.RuneStart(c) {
+			continuing = append(continuing, c)
+		}
+	}
+	return chars.NewPairs(
+		[2]string{chars.Upper + chars.Lower, chars.AllBut(string(continuing) + chars.Upper + chars.Lower + chars.Digits)},
+		[2]string{string(beyondASCII), chars.AllBut(string(continuing))},
+	)
+}()
+
 // NextLabelEnd returns the first offset after i at which a word of text ends as some label does, or len(text).
 func NextLabelEnd(text string, i int) int {
 	d := load()
-	for i = max(i+1, 3); i < len(text); i++ {
-		if i = d.endings.next(text, i); i < len(text) && d.mayEndKey(text[:i]) {
+	for i = wordEnds.Find(text, max(i, 2)) + 1; i < len(text); {
+		if d.endings.has(endingSlot(text[i-3:i])) && d.mayEndKey(text[:i]) {
 			return i
+		}
+		if rest := text[i:]; len(rest) > HanSize && chars.HanLength(rest[:HanSize]) > 0 && utf8.RuneStart(rest[HanSize]) {
+			i += HanSize
+		} else {
+			i = wordEnds.Find(text, i) + 1
 		}
 	}
 	return len(text)
 }
-
-// next returns the first offset from i, which is 3 or more, that ends a word whose last three bytes are in the filter.
-// It sees every byte of prose, and so is a loop by itself, with all that it needs in registers.
-func (f *filter) next(text string, i int) int {
-	for ; i < len(text); i++ {
-		b := text[i-3 : i+1]
-		if endsWord[b[2]]&followsWord[b[3]] != 0 && f.has(endingSlot(b[:3])) {
-			return i
-		}
-	}
-	return len(text)
-}
-
-// A word ends between two bytes that share a bit here: a letter and no other, or else any character beyond ASCII and the next.
-var endsWord, followsWord = func() (ends, follows [256]uint8) {
-	const inASCII, beyond = 1, 2
-	for c := range 256 {
-		if chars.Letters[c] {
-			ends[c] = inASCII
-		} else if c >= utf8.RuneSelf {
-			ends[c] = beyond
-		}
-		if chars.Alnum[c] {
-			follows[c] = beyond
-		} else if utf8.RuneStart(byte(c)) {
-			follows[c] = inASCII | beyond
-		}
-	}
-	return ends, follows
-}()
 
 // mayEndKey is false if text ends in two Chinese characters that end no word of a key.
 func (d *dictionary) mayEndKey(text string) bool {

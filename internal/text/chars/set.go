@@ -49,30 +49,52 @@ func (s *Set) SkipBack(text string, i int) int {
 
 // Find returns the index of the first member at or after text[i], or len(text) if there is none.
 func (s *Set) Find(text string, i int) int {
+	for _ = s[0]; i >= 0 && i < len(text)-3; i += 4 { // twice as quick as the loop below
+		switch four := fourAt(text, i); {
+		case s[four[0]]:
+			return i
+		case s[four[1]]:
+			return i + 1
+		case s[four[2]]:
+			return i + 2
+		case s[four[3]]:
+			return i + 3
+		}
+	}
 	for uint(i) < uint(len(text)) && !s[text[i]] {
 		i++
 	}
 	return i
 }
 
-// Any reports whether some byte of text is a member. Where none is, it is twice as quick as Find.
+func (s *Set) bits() *[256]uint8 { return (*[256]uint8)(unsafe.Pointer(s)) }
+
+// Any reports whether some byte of text is a member.
 func (s *Set) Any(text string) bool {
-	bits := (*[256]uint8)(unsafe.Pointer(s))
-	for ; len(text) >= 4; text = text[4:] {
-		if bits[text[0]]|bits[text[1]]|bits[text[2]]|bits[text[3]] != 0 {
+	if len(text) < 4 {
+		return s.Find(text, 0) < len(text)
+	}
+	bits := s.bits()
+	for i := 4; i < len(text); i += 4 {
+		if four := fourAt(text, i-4); bits[four[0]]|bits[four[1]]|bits[four[2]]|bits[four[3]] != 0 {
 			return true
 		}
 	}
-	return s.Find(text, 0) < len(text)
+	last := fourAt(text, len(text)-4)
+	return bits[last[0]]|bits[last[1]]|bits[last[2]]|bits[last[3]] != 0
 }
 
 // All reports whether every byte of text is a member.
 func (s *Set) All(text string) bool {
-	bits := (*[256]uint8)(unsafe.Pointer(s))
-	for ; len(text) >= 4; text = text[4:] {
-		if bits[text[0]]&bits[text[1]]&bits[text[2]]&bits[text[3]] == 0 {
+	if len(text) < 4 {
+		return s.Skip(text, 0) == len(text)
+	}
+	bits := s.bits()
+	for i := 4; i < len(text); i += 4 {
+		if four := fourAt(text, i-4); bits[four[0]]&bits[four[1]]&bits[four[2]]&bits[four[3]] == 0 {
 			return false
 		}
 	}
-	return s.Skip(text, 0) == len(text)
+	last := fourAt(text, len(text)-4)
+	return bits[last[0]]&bits[last[1]]&bits[last[2]]&bits[last[3]] != 0
 }

@@ -13,7 +13,6 @@ import (
 	"math/bits"
 	"slices"
 	"strings"
-	"unicode/utf8"
 	"unsafe"
 )
 
@@ -21,9 +20,10 @@ import (
 type Set struct {
 	blocks  []*[blockSize]literal // so that a million values are never copied to make room
 	count   int
-	table   []entry              // open addressing by hash
-	width   int                  // how many first bytes choose an entry of lengths
-	firsts  [256]bool            // the strings' first bytes
+	table   []entry // open addressing by hash
+	width   int     // how many first bytes choose an entry of lengths
+	hash    Hash    // of those bytes
+	starts  *Starts
 	lengths []uint64             // a bit for each length, the last one standing for all long ones
 	ends    []uint64             // a Bloom filter on each string's length and two ends, which saves most looks at the table
 	long    map[string][]literal // the long strings, sorted, by their first longLength bytes
@@ -89,7 +89,7 @@ func (s *Set) Reset() {
 	for i := 0; i < s.count; i += blockSize {
 		clear(s.blocks[i/blockSize][:min(blockSize, s.count-i)])
 	}
-	s.count, s.long, s.firsts = 0, nil, [256]bool{}
+	s.count, s.long = 0, nil
 }
 
 // Index must be called between the last Add and the first Scan. It fails only when ctx does.
@@ -97,14 +97,22 @@ func (s *Set) Index(ctx context.Context) error {
 	const perCheck = 1024
 	s.table, s.lengths = zeroed(s.table, s.count+s.count/2+1), zeroed(s.lengths, 1<<min(14, 4+bits.Len(uint(s.count))))
 	s.ends = zeroed(s.ends, 1<<bits.Len(uint(s.count/4)))
+	if s.count == 0 {
+		return nil
+	}
+	if s.hash = (Hash{Multiplier: 0x9E3779B97F4A7C15, Ignored: ^uint32(0) << (8 * s.width)}); s.starts == nil {
+		s.starts = new(Starts)
+	}
+	clear(s.starts[:])
 	for i := range s.count {
 		if i%perCheck == perCheck-1 && ctx.Err() != nil {
 			return ctx.Err()
 		}
 		added := s.at(i)
 		text := added.text()
-		s.lengths[s.slot(text)] |= 1 << min(len(text), longLength)
-		s.firsts[text[0]] = utf8.RuneStart(text[0]) // no match splits a character
+		slot := s.slot(text)
+		*s.lengthsIn(slot) |= 1 << min(len(text), longLength)
+		s.starts[slot] = 1
 		word, mark := s.endsOf(text)
 		*word |= mark
 		if len(text) >= longLength {
@@ -160,17 +168,14 @@ func (s *Set) endsOf(text string) (word *uint64, mark uint64) {
 	return &s.ends[hash>>32&uint64(len(s.ends)-1)], 1<<(hash>>58) | 1<<(hash>>52&63)
 }
 
-func (s *Set) slot(text string) int {
-	var first uint32
-	if len(text) >= 4 {
-		first = binary.BigEndian.Uint32(unsafe.Slice(unsafe.StringData(text), 4)) >> (uint(32-8*s.width) % 32)
-	} else {
-		for i := range s.width {
-			first = first<<8 | uint32(text[i])
-		}
+func (s *Set) slot(text string) uint16 {
+	if len(text) < 4 {
+		text += "    " // what is added is ignored
 	}
-	return int(first*0x9E3779B1>>16) & (len(s.lengths) - 1)
+	return s.hash.Slot(text)
 }
+
+func (s *Set) lengthsIn(slot uint16) *uint64 { return &s.lengths[int(slot)&(len(s.lengths)-1)] }
 
 // wordAt returns the eight bytes at s[i:].
 func wordAt(s string, i int) uint64 {

@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/mcphook/mcphook/internal/text/chars"
 	"github.com/mcphook/mcphook/internal/text/cost"
@@ -79,17 +80,18 @@ func (s *Set) Scan(ctx context.Context, t Text, visit func(start, end int, id in
 
 // tryAll tries each offset from i to stop at which a match may start.
 func (s *scanner) tryAll(i, stop int) (more bool) {
-	text, lengths, words := s.Text.Text, s.lengths, s.WholeWords
-	if s.forbids(i) {
-		i = chars.Alnum.Skip(text[:stop], i)
-	}
-	for part := text[:stop]; uint(i) < uint(len(part)); {
-		c := part[i]
-		if s.firsts[c] && lengths[s.slot(text[i:])] != 0 && !s.try(i, 0) {
-			return false
+	text := s.Text.Text
+	filtered := min(stop, len(text)-3) // the last few offsets are all tried
+	for ; i < stop; i++ {
+		if i < filtered {
+			i = s.starts.Next(s.hash, text, i, filtered)
 		}
-		if i++; words && chars.Alnum[c] && (i < 2 || part[i-2] != '\\') {
-			i = chars.Alnum.Skip(part, i)
+		switch {
+		case i == stop, !utf8.RuneStart(text[i]): // no match splits a character
+		case s.forbids(i):
+			i = chars.Alnum.Skip(text[:stop], i) - 1
+		case !s.try(i, 0):
+			return false
 		}
 	}
 	return true
@@ -108,7 +110,7 @@ func (s *scanner) try(i, longerThan int) (more bool) {
 // longest returns the longest literal at start, or an empty one. It need not find one of longerThan bytes or fewer.
 func (s *scanner) longest(start, longerThan int) literal {
 	text := s.Text.Text
-	lengths := s.lengths[s.slot(text[start:])]
+	lengths := *s.lengthsIn(s.slot(text[start:]))
 	if lengths>>longLength != 0 && start+longLength <= len(text) {
 		if found := s.longestLong(start); found.length > 0 {
 			return found

@@ -57,7 +57,7 @@ func (l *Lesson) learnLine(kind placeholder.Kind, value string, around iter.Seq[
 		return
 	}
 	m := l.memory
-	mark := Mark{m.hash(l.scope, value), trait{m.slot(l.scope, value), uint16(len(value)), kind, !isDistinctive(kind, value)}}
+	mark := Mark{m.hash(l.scope, value), trait{m.anchors(l.scope).Slot(value), uint16(len(value)), kind, !isDistinctive(kind, value)}}
 	if !mark.weak {
 		l.keep(mark, worthOf(mark))
 	}

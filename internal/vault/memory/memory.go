@@ -11,6 +11,7 @@ import (
 	"github.com/dchest/siphash"
 
 	"github.com/mcphook/mcphook/internal/mask/placeholder"
+	"github.com/mcphook/mcphook/internal/text/literals"
 )
 
 const (
@@ -47,8 +48,8 @@ type Memory struct {
 	// lengths has a bit for the length of each value with an anchor in that slot. Bit 0 stands for those in long.
 	lengths *[1 << 16]uint64
 	long    map[uint16][]uint16
-	// used has a bit for each slot with any length. Unlike lengths, it stays in the processor's cache.
-	used [1 << 10]uint64
+	// starts has the slots with any length. Unlike lengths, it stays in the processor's cache.
+	starts *literals.Starts
 }
 
 // New returns an empty memory.
@@ -65,9 +66,9 @@ func (m *Memory) hash(scope uint64, text string) uint64 {
 	return siphash.Hash(m.k0^scope, m.k1, unsafe.Slice(unsafe.StringData(text), len(text)))
 }
 
-func (m *Memory) slot(scope uint64, text string) uint16 {
-	anchor := uint32(text[0]) | uint32(text[1])<<8 | uint32(text[2])<<16 | uint32(text[3])<<24
-	return slotOf(anchor, scope, m.multiplier)
+// anchors gives the slots of anchors.
+func (m *Memory) anchors(scope uint64) literals.Hash {
+	return literals.Hash{Salt: scope, Multiplier: m.multiplier}
 }
 
 // pair is the same in either order.
@@ -115,7 +116,7 @@ func (m *Memory) age() {
 		}
 	}
 	m.young, m.old = kept, m.young
-	m.lengths, m.long, m.used = new([1 << 16]uint64), map[uint16][]uint16{}, [len(m.used)]uint64{}
+	m.lengths, m.long, m.starts = new([1 << 16]uint64), map[uint16][]uint16{}, new(literals.Starts)
 	for _, generation := range [...]*table{&m.young, &m.old} {
 		for mark := range generation.all() {
 			m.index(mark.trait)
@@ -127,7 +128,7 @@ func (m *Memory) index(t trait) {
 	if t.length == 0 {
 		return
 	}
-	switch m.used[t.slot/64] |= 1 << (t.slot % 64); {
+	switch m.starts[t.slot] = 1; {
 	case t.length < 64:
 		m.lengths[t.slot] |= 1 << t.length
 	case !slices.Contains(m.long[t.slot], t.length):

@@ -49,8 +49,8 @@ type hit struct {
 
 // next returns the first remembered value that starts from at and before stop.
 func (m *Memory) next(scope uint64, text string, at, stop int) (hit, bool) {
-	stop = min(stop, len(text)-anchorSize+1)
-	for at = m.nextAnchor(scope, text, at, stop); at < stop; at = m.nextAnchor(scope, text, at+1, stop) {
+	anchors, stop := m.anchors(scope), min(stop, len(text)-anchorSize+1)
+	for at = m.starts.Next(anchors, text, at, stop); at < stop; at = m.starts.Next(anchors, text, at+1, stop) {
 		if h, is := m.longestAt(scope, text, at, 0); is {
 			return h, true
 		}
@@ -58,33 +58,12 @@ func (m *Memory) next(scope uint64, text string, at, stop int) (hit, bool) {
 	return hit{}, false
 }
 
-// nextAnchor returns the first offset from at where some value may start, or stop. It sees every byte of a reply,
-// and so is a loop by itself, with all that it needs in registers.
-func (m *Memory) nextAnchor(scope uint64, text string, at, stop int) int {
-	if at >= stop {
-		return stop
-	}
-	used, multiplier := &m.used, m.multiplier
-	anchor := uint32(text[at])<<8 | uint32(text[at+1])<<16 | uint32(text[at+2])<<24
-	for i, last := range []byte(text[at+anchorSize-1 : stop+anchorSize-1]) {
-		anchor = anchor>>8 | uint32(last)<<24
-		if slot := slotOf(anchor, scope, multiplier); used[slot/64]>>(slot%64)&1 != 0 {
-			return at + i
-		}
-	}
-	return stop
-}
-
-func slotOf(anchor uint32, scope, multiplier uint64) uint16 {
-	return uint16((uint64(anchor) ^ scope) * multiplier >> 48)
-}
-
 // longestAt returns the longest remembered value at an offset, if that has more than longerThan bytes.
 func (m *Memory) longestAt(scope uint64, text string, at, longerThan int) (hit, bool) {
 	if at+anchorSize > len(text) || !startsWord(text, at) {
 		return hit{}, false
 	}
-	slot := m.slot(scope, text[at:at+anchorSize])
+	slot := m.anchors(scope).Slot(text[at:])
 	lengths := m.lengths[slot]
 	if lengths&1 != 0 {
 		long := m.long[slot]
