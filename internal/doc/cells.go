@@ -95,17 +95,21 @@ func (r *Reader) quotedCell(i int, delimiter string) (c cell, next int, ok bool)
 	}
 }
 
+var decorations = chars.NewSet("[*`'\"")
+
 var webLink = regexp.MustCompile(`^\[([^\[\]]+)\]\(https?://[^()=@ ]+\)$`)
 
 // plainCell returns text[start:end] without padding, Markdown's emphasis or link, single quotes, or the quote that opens a cut-off cell.
 func (r *Reader) plainCell(start, end int) (int, int) {
-	start, end = r.trim(start, end)
-	if r.at(start) == '[' {
+	if start, end = r.trim(start, end); start == end || !decorations[r.text[start]] {
+		return start, end
+	}
+	if r.text[start] == '[' {
 		if link := webLink.FindStringSubmatch(r.text[start:end]); link != nil {
 			return r.trim(start+1, start+1+len(link[1]))
 		}
 	}
-	if s := r.text[start:end]; len(s) > 1 && (s[0] == '*' || chars.IsQuote(s[0])) {
+	if s := r.text[start:end]; len(s) > 1 {
 		for _, mark := range [...]string{"**", "`", "'"} {
 			if n := len(mark); len(s) > 2*n && strings.HasPrefix(s, mark) && strings.HasSuffix(s, mark) && s[n] != '*' {
 				start, end = r.trim(start+n, end-n)

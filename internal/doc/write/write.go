@@ -160,12 +160,12 @@ func quotingIn(quote byte, bare doc.Quoting) doc.Quoting {
 
 // risks returns the places that replacement could break.
 func (w *Writer) risks(start, end int, replacement string) (q doc.Quotings) {
-	rest := replacement
-	for ; len(rest) >= 4; rest = rest[4:] {
-		q |= breaks[rest[0]] | breaks[rest[1]] | breaks[rest[2]] | breaks[rest[3]]
+	i := 0
+	for ; i < len(replacement)-3; i += 4 {
+		q |= breaks[replacement[i]] | breaks[replacement[i+1]] | breaks[replacement[i+2]] | breaks[replacement[i+3]]
 	}
-	for _, c := range []byte(rest) {
-		q |= breaks[c]
+	for ; i < len(replacement); i++ {
+		q |= breaks[replacement[i]]
 	}
 	if replacement != "" && yamlIndicators[replacement[0]] {
 		q |= yaml

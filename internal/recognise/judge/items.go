@@ -50,7 +50,7 @@ func (j *Judge) judgeItems() {
 	if cap(j.contexts) < len(j.items) {
 		j.contexts = make([]surroundings, cap(j.items))
 	}
-	for n := range j.items {
+	for n := 0; n < len(j.items); n++ {
 		item := &j.items[n]
 		if open := int(item.Depth) + 1; open < len(j.groups) {
 			j.groups = j.groups[:open]
@@ -58,7 +58,8 @@ func (j *Judge) judgeItems() {
 		g := &j.groups[len(j.groups)-1]
 		switch item.Role {
 		case doc.Value, doc.Group:
-			if j.settledMember(n, g) {
+			if next := j.settleMembers(n, g); next > n {
+				n = next - 1
 				continue
 			}
 			j.judge(n, j.surroundingsOf(g, n))
@@ -75,21 +76,26 @@ func (j *Judge) judgeItems() {
 	}
 }
 
-// settledMember judges item n if it is a JSON member whose siblings have no say in what it is, and that can be done at sight.
-func (j *Judge) settledMember(n int, g *group) bool {
-	item := &j.items[n]
-	if item.Quoting != doc.JSONString && item.Quoting != doc.JSONNumber || item.Label == nil {
-		return false
+// settleMembers judges the JSON members of g from item n on, for as long as that can be done at sight. It returns the first that cannot.
+func (j *Judge) settleMembers(n int, g *group) int {
+	owner := len(j.groups) - 1
+	for items := j.items; n < len(items); n++ {
+		item := &items[n]
+		if item.Quoting != doc.JSONString && item.Quoting != doc.JSONNumber || item.Label == nil {
+			break
+		}
+		l := j.members.Get(item.Label)
+		if l == nil || l.mayBorrow {
+			break
+		}
+		switch at := j.site(l, g.scope); {
+		case at.possible == 0 && !mayBeFullName(j.batch.Value(item)): // most members, and twice as quick so
+			j.contexts[n] = surroundings{site: at, owner: owner}
+		case j.query.Kinds != 0 && at.claim.Kind != lexicon.None && l.term.NamesPair(), !j.settle(n, at, owner, nil):
+			return n
+		}
 	}
-	l := j.members.Get(item.Label)
-	if l == nil || l.mayBorrow {
-		return false
-	}
-	at := j.site(l, g.scope)
-	if j.query.Kinds != 0 && at.claim.Kind != lexicon.None && l.term.NamesPair() {
-		return false
-	}
-	return j.settle(n, at, len(j.groups)-1, nil)
+	return n
 }
 
 // judge judges the value, or enters the group, that is item n.

@@ -14,12 +14,12 @@ import (
 // links may stand between such a label and its value. A bare space is one too, but says less.
 var links = [...]string{" is: ", " is ", " was ", " on ", " - ", " es ", " est ", " ist ", " é ", " è ", "是：", "是:", "为：", "为:", "是", "为", "叫", "于", "】"}
 
-// linkSeconds and linkThirds have the second and third byte of each link, which rule out most places at once.
-var linkSeconds, linkThirds = func() (second, third chars.Set) {
+// linksBySecond files the links by their second bytes, which rules out most places at once.
+var linksBySecond = func() (filed [256][]string) {
 	for _, link := range links {
-		second[link[1]], third[link[2]] = true, true
+		filed[link[1]] = append(filed[link[1]], link)
 	}
-	return second, third
+	return filed
 }()
 
 // sentences finds the values in "my name is Jane Roe", "CVV 314", 收货人张三 and 密码是Ab12cd34, within text[start:end].
@@ -58,9 +58,8 @@ func (j *Judge) statedBefore(floor, end int) {
 
 // afterLink returns s without the link or the space that starts it.
 func afterLink(s string) (rest string, linked bool) {
-	mayBeLinked := len(s) > 2 && linkSeconds[s[1]] && linkThirds[s[2]]
-	for i := 0; mayBeLinked && i < len(links); i++ {
-		if link := links[i]; len(s) > len(link) && s[1] == link[1] && strings.HasPrefix(s, link) {
+	for _, link := range linksBySecond[byteAt(s, 1)] {
+		if len(s) > len(link) && s[2] == link[2] && strings.HasPrefix(s, link) {
 			return strings.TrimPrefix(s[len(link):], " "), true
 		}
 	}

@@ -45,7 +45,7 @@ func partsCells(text string) bool {
 func (j *Judge) searchStretch(start, end int) {
 	first := start
 	for _, value := range j.taken {
-		if value.start < start || !partsCells(j.text[start:value.start]) {
+		if isDelimiter := value.start == start+1 && delimiters[j.text[start]]; !isDelimiter && (value.start < start || !partsCells(j.text[start:value.start])) {
 			j.searchGap(start, min(value.start, end))
 		}
 		start = max(start, value.end)

@@ -271,7 +271,7 @@ func NextLabelEnd(text string, i int) int {
 		if d.endings.has(endingSlot(text[i-3:i])) && d.mayEndKey(text[:i]) {
 			return i
 		}
-		if rest := text[i:]; len(rest) > HanSize && chars.HanLength(rest[:HanSize]) > 0 && utf8.RuneStart(rest[HanSize]) {
+		if i+HanSize < len(text) && isWholeCharacter(chars.Four(text, i)) {
 			i += HanSize
 		} else {
 			i = wordEnds.Find(text, i) + 1
@@ -279,6 +279,9 @@ func NextLabelEnd(text string, i int) int {
 	}
 	return len(text)
 }
+
+// isWholeCharacter reports whether four bytes are a character of three, and the start of the next.
+func isWholeCharacter(four uint32) bool { return four&0xC0C0F0 == 0x8080E0 && four>>30 != 0b10 }
 
 // mayEndKey is false if text ends in two Chinese characters that end no word of a key.
 func (d *dictionary) mayEndKey(text string) bool {

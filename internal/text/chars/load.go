@@ -11,6 +11,8 @@ func Four(text string, i int) uint32 {
 	return binary.LittleEndian.Uint32(fourAt(text, i)[:])
 }
 
-func fourAt(text string, i int) *[4]byte {
-	return (*[4]byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(text)), i))
+func fourAt(text string, i int) *[4]byte { return (*[4]byte)(bytesAt(text, i)) }
+
+func bytesAt(text string, i int) unsafe.Pointer {
+	return unsafe.Add(unsafe.Pointer(unsafe.StringData(text)), i)
 }

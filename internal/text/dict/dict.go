@@ -58,11 +58,8 @@ func Set(words string) *Dict[bool] {
 // Get returns the value of a word, or the zero value.
 func (d *Dict[T]) Get(word string) (value T) {
 	h := hash(word)
-	for _, s := range d.slots[h>>d.shift:] {
-		if s.number == 0 {
-			break
-		}
-		if s.tag == uint16(h>>24) && d.entries[s.number-1].word == word {
+	for at := h >> (d.shift % 64); d.slots[at].number != 0; at++ {
+		if s := d.slots[at]; s.tag == uint16(h>>24) && d.entries[s.number-1].word == word {
 			return d.entries[s.number-1].value
 		}
 	}

@@ -49,11 +49,12 @@ var adds = func() (of [256]uint64) {
 
 // tally counts the characters in up to 255 bytes.
 func tally(text string) (counts uint64) {
-	for ; len(text) >= 4; text = text[4:] {
-		counts += adds[text[0]] + adds[text[1]] + adds[text[2]] + adds[text[3]]
+	i := 0
+	for ; i < len(text)-3; i += 4 {
+		counts += adds[text[i]] + adds[text[i+1]] + adds[text[i+2]] + adds[text[i+3]]
 	}
-	for _, c := range []byte(text) {
-		counts += adds[c]
+	for ; i < len(text); i++ {
+		counts += adds[text[i]]
 	}
 	return counts
 }
