@@ -37,7 +37,7 @@ func (r *Reader) split(i int, delimiter string) int {
 	} else if delimiter == "" {
 		delimiter, quoting = "\n", Free
 	}
-	for hasQuotes := r.find(i, end, `"`) < end; i <= end; i += len(delimiter) {
+	for hasQuotes := r.quotes.Find(i) < end; i <= end; i += len(delimiter) {
 		if hasQuotes {
 			if c, next, quoted := r.quotedCell(i, delimiter); quoted {
 				if i = next; next > end {

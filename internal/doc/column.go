@@ -7,9 +7,10 @@ const SampleSize = 32
 
 // A sampler finds the first values of the columns of a document's lists.
 type sampler struct {
-	linked bool             // these two are those of the batch in hand
-	first  map[uint64]int32 // by path, the first value of each column
-	next   []int32          // by item, the next value of its column, or 0
+	// The values of the batch in hand are in lists, by the top bits of their paths. Positions count from 1, and 0 ends a list.
+	linked bool
+	first  [256]int32
+	next   []int32 // by item
 	sample []Item
 
 	ahead map[uint64][]Item // from all of a JSON document; nil until a batch has too few
@@ -41,20 +42,19 @@ func (b *Batch) Sample(n int) iter.Seq[string] {
 func (b *Batch) sampleHere(path uint64) []Item {
 	s := &b.sampler
 	if !s.linked {
-		if s.first == nil {
-			s.first = map[uint64]int32{}
-		}
-		clear(s.first)
+		clear(s.first[:])
 		s.linked, s.next = true, append(s.next[:0], make([]int32, len(b.Items))...)
 		for n := len(b.Items) - 1; n >= 0; n-- {
 			if item := &b.Items[n]; isSampled(item) {
-				s.next[n], s.first[item.Path] = s.first[item.Path], int32(n)
+				s.next[n], s.first[item.Path>>56] = s.first[item.Path>>56], int32(n+1)
 			}
 		}
 	}
 	s.sample = s.sample[:0]
-	for n, more := s.first[path]; more && len(s.sample) < SampleSize; n, more = s.next[n], s.next[n] != 0 {
-		s.sample = append(s.sample, b.Items[n])
+	for n := s.first[path>>56]; n > 0 && len(s.sample) < SampleSize; n = s.next[n-1] {
+		if item := &b.Items[n-1]; item.Path == path {
+			s.sample = append(s.sample, *item)
+		}
 	}
 	return s.sample
 }

@@ -17,6 +17,7 @@ type Reader struct {
 	text            string       // the view's, or else edited
 	edited          []byte       // a copy in which some syntax is blanked out; nil until one is needed
 	separators      chars.Seeker // finds the cells that may hold pairs
+	quotes          chars.Seeker // and the rows that may have quoted ones
 	root            frame        // stands for the text itself
 	row             int32        // the record of the last row
 	yield           func(*Batch) bool
@@ -72,6 +73,7 @@ func (r *Reader) Read(c *Catalog, raw string, yield func(*Batch) bool) {
 	}
 	r.text, r.yield, r.stopped, b.Format = text, yield, false, Text
 	r.separators.Reset(text, separators)
+	r.quotes.Reset(text, `"`)
 	r.root = frame{record: c.newRecord()}
 	r.root.owner = r.root.record
 	start := len(text) - len(strings.TrimPrefix(text, "\ufeff"))
@@ -81,7 +83,9 @@ func (r *Reader) Read(c *Catalog, raw string, yield func(*Batch) bool) {
 }
 
 // Release lets go of the last text.
-func (r *Reader) Release() { r.batch.Text, r.view.Text, r.separators = "", "", chars.Seeker{} }
+func (r *Reader) Release() {
+	r.batch.Text, r.view.Text, r.separators, r.quotes = "", "", chars.Seeker{}, chars.Seeker{}
+}
 
 // editable returns the bytes of r.text, for a reader to blank out what would hide a format from
 // another. Offsets stay the same, and batches still have the text as it was.

@@ -82,7 +82,7 @@ func objectTexts(p *jsontree.Parser, result *jsontree.Node) (texts []*jsontree.N
 // That saves unescaping all of it.
 func holdsSeveral(quoted []byte) bool {
 	const reach = 4096
-	if len(quoted) < 4*reach {
+	if len(quoted) < 4*reach || !chars.Contains(jsonscan.View(quoted[:reach]), `\n`) {
 		return false
 	}
 	head := jsonscan.View(quoted[1:reach])

@@ -77,29 +77,25 @@ func (e Ends) container(s string, i, depth int) int {
 	if i = Space(s, i+1); At(s, i) == closer {
 		return i + 1
 	}
-	// Names and values take turns in one loop, which is a third quicker than a call for each.
-	for isName := closer == '}'; ; i = Space(s, i+1) {
-		switch c := At(s, i); {
-		case c == '"':
-			i, _ = String(s, i)
-		case isName:
-			return Invalid
-		case c-'0' <= 9:
-			i = Number(s, i)
-		default:
-			i = e.Skip(s, i, depth-1)
+	for last := i - 1; ; i = Space(s, last+1) {
+		if closer == '}' {
+			last += plainMembers(s[last:])
+			switch i = Space(s, last+1); s[last] {
+			case '}':
+				return last + 1
+			case ':':
+			default:
+				if _, i = Name(s, i); i < 0 {
+					return i
+				}
+			}
 		}
-		if i < 0 {
+		if i = e.Skip(s, i, depth-1); i < 0 {
 			return i
 		}
-		switch i = Space(s, i); {
-		case isName && At(s, i) == ':':
-			isName = false
-		case !isName && At(s, i) == ',':
-			isName = closer == '}'
-		case !isName && At(s, i) == closer:
-			return i + 1
-		default:
+		if last = Space(s, i); At(s, last) == closer {
+			return last + 1
+		} else if At(s, last) != ',' {
 			return Invalid
 		}
 	}

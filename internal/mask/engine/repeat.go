@@ -23,6 +23,10 @@ type repeats struct {
 	matching bool
 
 	recognised []recognised // in the first pass, in order
+
+	// What recognised and long have slices of. A table has so many that making these anew would keep the collector busy.
+	spans     []span
+	stretches []stretch
 }
 
 // A source is a masked value with what yields its parts or clues, and the rule that they are followed under.
@@ -42,7 +46,8 @@ type recognised struct {
 
 func (r *repeats) keep(text string, p *place, spans []span, spared []Spared) {
 	if size := len(spans) * int(unsafe.Sizeof(span{})); !r.matching && size <= len(text) {
-		r.recognised = append(r.recognised, recognised{text, *p, slices.Clone(spans), slices.Clone(spared)})
+		r.spans = append(r.spans, spans...)
+		r.recognised = append(r.recognised, recognised{text, *p, r.spans[len(r.spans)-len(spans):], slices.Clone(spared)})
 	}
 }
 
@@ -165,7 +170,7 @@ func (w *walker) copies(t clearText, visit func(start, end int, source ruleID) b
 func (r *repeats) reset() {
 	r.values.Reset()
 	clear(r.long)
-	r.recognised = nil
+	r.recognised, r.spans, r.stretches = nil, r.spans[:0], r.stretches[:0]
 	clear(r.names)
 	clear(r.clued)
 	r.short, r.long, r.names, r.clued, r.matching = r.short[:0], r.long[:0], r.names[:0], r.clued[:0], false
@@ -195,7 +200,8 @@ func (w *walker) findRepeated(in searched, rules []ruleID, from int) {
 // maskedAnyway returns the stretches in which no copy need be looked for: embedded JSON, and masked values that are themselves followed.
 func (w *walker) maskedAnyway(spans []span) []stretch {
 	sortSpans(spans)
-	masked := make([]stretch, 0, len(spans))
+	all := roomFor(w.repeats.stretches, len(spans))
+	masked := all[len(all):]
 	for i := range spans {
 		s := &spans[i]
 		if s.rule != walkedAlready && (!w.isFollowed(s) || !w.set.rules[s.rule].hasCopies) {
@@ -207,6 +213,7 @@ func (w *walker) maskedAnyway(spans []span) []stretch {
 			masked = append(masked, stretch{Start: s.start, End: s.end})
 		}
 	}
+	w.repeats.stretches = all[:len(all)+len(masked)]
 	return masked
 }
 
