@@ -240,7 +240,7 @@ func (j *Judge) cell(n int, g *group) {
 	}
 	at, inList := surroundings{site: c.site, owner: inTable, cells: c.cells}, g.site
 	// In "phones": [["555-0101"]], the list's label speaks for the cells.
-	if c.rank() == 0 && !c.wanted && (g.claim.Firm || g.rank() > 0 && c.label == &unlabelled && t.body == 0) {
+	if c.rank == 0 && !c.wanted && (g.claim.Firm || g.rank > 0 && c.label == &unlabelled && t.body == 0) {
 		at.site, at.owner = g.site, g.owner
 	}
 	j.judge(n, at)
@@ -259,7 +259,7 @@ func (j *Judge) settledCell(n int, t *table, g *group) bool {
 		return false
 	}
 	c := &t.columns[item.Column]
-	if c.others != nil || g.wanted || !c.claim.Firm && g.rank() > 0 || j.text[item.Start:item.End] == c.text {
+	if c.others != nil || g.wanted || !c.claim.Firm && g.rank > 0 || j.text[item.Start:item.End] == c.text {
 		return false
 	}
 	return j.settle(n, c.site, inTable, c.cells)

@@ -173,7 +173,7 @@ func (j *Judge) startWithLabels(rows [][]sampled) bool {
 	for i, row := range rows {
 		if l := j.label(row[0].text); row[0].column == 0 && j.isLabel(row[0].text) {
 			labels++
-			if l.wanted || j.alone(l).rank() > 0 && (i > 0 || l.term.Kind() != lexicon.None || len(rows) > 1) {
+			if l.wanted || j.alone(l).rank > 0 && (i > 0 || l.term.Kind() != lexicon.None || len(rows) > 1) {
 				claims++
 			}
 		}

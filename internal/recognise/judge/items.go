@@ -133,7 +133,7 @@ func (j *Judge) surroundingsOf(g *group, n int) surroundings {
 			return surroundings{site: before, owner: noRecord}
 		}
 		// In <field name="phone">, the attribute labels the text.
-		if item.Quoting == doc.Markup && g.rank() == 0 && !g.wanted && j.compareMembers(g).named.best != nil {
+		if item.Quoting == doc.Markup && g.rank == 0 && !g.wanted && j.compareMembers(g).named.best != nil {
 			return surroundings{site: g.named.best, owner: own}
 		}
 		return surroundings{site: g.site, owner: g.owner}
@@ -168,7 +168,7 @@ func (j *Judge) labelsAnother(g *group, at *site, item *doc.Item) bool {
 	if !at.term.NamesPair() || !j.compareMembers(g).hasValue && item.Quoting != doc.Markup {
 		return false
 	}
-	return j.site(j.label(j.shortValue(item)), g.scope).rank() > 1
+	return j.site(j.label(j.shortValue(item)), g.scope).rank > 1
 }
 
 // judgePair judges a member such as "value" under the labels that it has besides the best one.
@@ -186,7 +186,7 @@ func (j *Judge) judgePair(n int, g *group) {
 // judgeAlso judges item n under a further label.
 func (j *Judge) judgeAlso(n int, at *site) {
 	switch item := &j.items[n]; {
-	case !j.query.Labels, at.rank() == 0 && !at.wanted:
+	case !j.query.Labels, at.rank == 0 && !at.wanted:
 	case item.Role == doc.Value, item.Role == doc.Cell:
 		j.value(n, surroundings{site: at, owner: j.contexts[n].owner})
 	case j.format == doc.JSON && at.wanted:

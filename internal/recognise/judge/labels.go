@@ -106,7 +106,7 @@ func (n *naming) add(l *site) {
 	if !l.wanted && l.scope.Claim(l.term).Kind == lexicon.None || l == n.best {
 		return
 	}
-	if n.best == nil || l.rank() > n.best.rank() {
+	if n.best == nil || l.rank > n.best.rank {
 		n.best, l = l, n.best
 	}
 	// Each is weighed for each value, so an object made of nothing but such members must not list them all.

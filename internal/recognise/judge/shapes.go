@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"math/bits"
 	"strings"
 
 	"github.com/mcphook/mcphook/internal/doc"
@@ -190,8 +191,8 @@ func (j *Judge) shapeVeto(n, start, end int, shape detect.Kind) string {
 		s.amounts = s.whole && isBareNumber(s.value) && owner.inAmounts(place)
 	}
 	s.label, s.inCatalogue = s.under.text, shape == ProseName && j.inCatalogue()
-	for i := range shapeVetoes {
-		if v := &shapeVetoes[i]; v.shapes&shape != 0 && v.applies(s) {
+	for _, v := range shapeVetoesFor[bits.TrailingZeros16(uint16(shape))] {
+		if v.applies(s) {
 			return v.name
 		}
 	}

@@ -153,6 +153,18 @@ var shapeVetoes = []shapeVeto{
 	},
 }
 
+// shapeVetoesFor lists the vetoes by the bit of each shape.
+var shapeVetoesFor = func() (all [16][]*shapeVeto) {
+	for bit := range all {
+		for i := range shapeVetoes {
+			if shapeVetoes[i].shapes>>bit&1 != 0 {
+				all[bit] = append(all[bit], &shapeVetoes[i])
+			}
+		}
+	}
+	return all
+}()
+
 var drawingBytes = chars.NewSet(chars.Digits + " ,.-+\n\teEMmLlHhVvCcSsQqTtAaZz")
 
 // isDrawing reports whether a value starts as SVG's coordinates do: with numbers, and commands of one letter.

@@ -24,6 +24,7 @@ type site struct {
 	scope      *scope
 	manner     manner
 	claim      lexicon.Claim
+	rank       int           // orders sites by how much they say about a value
 	isFullName bool          // the label is one such as customer_name, which leaves no doubt about a value of that form
 	possible   finding.Kinds // the kinds that the scorer may find here, besides a full name
 	inside     *scope        // of a record under the label; nil until one is met
@@ -104,13 +105,27 @@ func (at *site) as(m manner) *site {
 
 func newSite(l *label, s *scope, m manner) *site {
 	at := &site{label: l, scope: s, manner: m}
-	if m == unclaimed {
-		return at
-	}
-	if m == storingSecrets {
+	switch m {
+	case unclaimed:
+	case storingSecrets:
 		at.claim = lexicon.SecretStore.Claim(l.term)
-		return at
+	default:
+		at.readClaim()
 	}
+	switch {
+	case at.claim.Firm:
+		at.rank = 3
+	case at.term.Kind() != lexicon.None:
+		at.rank = 2
+	case at.claim.Kind != lexicon.None:
+		at.rank = 1
+	}
+	return at
+}
+
+// readClaim works out what the label says of its values, and what else they may be.
+func (at *site) readClaim() {
+	l, s, m := at.label, at.scope, at.manner
 	at.claim = s.Claim(l.term)
 	at.isFullName = m == inData && l.term.IsFullName() && !s.place.Parent.Term.NamesThing()
 	at.claim.Firm, at.claim.Loose = at.claim.Firm && m != inSentence, at.claim.Loose || m != inData
@@ -118,7 +133,7 @@ func newSite(l *label, s *scope, m manner) *site {
 		at.possible = 1 << at.claim.Kind
 	}
 	if at.claim.Firm || l.scored.IsBlank() && at.claim.Kind == lexicon.None {
-		return at
+		return
 	}
 	likeliest := worthHinting
 	for kind, share := range at.placeEvidence().Prospects() {
@@ -130,7 +145,6 @@ func newSite(l *label, s *scope, m manner) *site {
 			at.claim.Kind, likeliest = lexicon.Kind(kind), share
 		}
 	}
-	return at
 }
 
 // equals reports whether other, which may be nil, is the same site. It may have been forgotten and made again, at a
@@ -142,19 +156,6 @@ func (at *site) equals(other *site) bool {
 // mayNameAnyone reports whether the site is in data, and no label says that it holds the name of a thing.
 func (at *site) mayNameAnyone() bool {
 	return at.manner == inData && !at.term.NamesThing() && !at.scope.place.Parent.Term.NamesThing()
-}
-
-// rank orders sites by how much they say about a value.
-func (at *site) rank() int {
-	switch {
-	case at.claim.Firm:
-		return 3
-	case at.term.Kind() != lexicon.None:
-		return 2
-	case at.claim.Kind != lexicon.None:
-		return 1
-	}
-	return 0
 }
 
 // inside returns the scope of a record that is the value at a site.

@@ -9,6 +9,7 @@ import (
 	"math/bits"
 
 	"github.com/mcphook/mcphook/internal/recognise/names/model"
+	"github.com/mcphook/mcphook/internal/text/chars"
 )
 
 // form is a way to make a name.
@@ -60,12 +61,11 @@ func Append(dst []model.Span, text string, lattice *model.Lattice) []model.Span 
 	return dst
 }
 
+var leads = chars.NewSet("\xE4\xE5\xE6\xE7\xE8\xE9")
+
 func nextCharacter(text string, i int) int {
-	for ; i < len(text); i++ {
-		if text[i] < 0xE4 {
-			continue
-		}
-		if _, described := firstCharacter(text[i:]); described {
+	for i = leads.Find(text, i); i < len(text); i = leads.Find(text, i+1) {
+		if _, described := characterAt(text, i); described {
 			break
 		}
 	}

@@ -41,12 +41,12 @@ func (e Entry) isWord() bool { return e.tag() > Person }
 // characterSize is the length in UTF-8 of every character that the model describes.
 const characterSize = 3
 
-// firstCharacter returns the character that starts text, and whether the model describes it.
-func firstCharacter(text string) (_ rune, described bool) {
-	if len(text) < characterSize {
+// characterAt returns the character at text[i], and whether the model describes it.
+func characterAt(text string, i int) (_ rune, described bool) {
+	if i < 0 || i >= len(text)-2 {
 		return 0, false
 	}
-	bytes := rune(text[0]) | rune(text[1])<<8 | rune(text[2])<<16
+	bytes := rune(text[i]) | rune(text[i+1])<<8 | rune(text[i+2])<<16
 	r := bytes&0x0F<<12 | bytes>>2&0xFC0 | bytes>>16&0x3F
 	return r, bytes&0xC0C0F0 == 0x8080E0 && uint32(r-model.FirstCharacter) < model.Characters
 }
@@ -73,8 +73,8 @@ type run struct {
 // read takes as many characters from start as the run can hold, and splits them from the front.
 func (r *run) read(m model.Model, start int) {
 	n := 0
-	for rest := r.text[start:]; n < model.MaxUnits; n, rest = n+1, rest[characterSize:] {
-		c, described := firstCharacter(rest)
+	for text := r.text; n < model.MaxUnits; n++ {
+		c, described := characterAt(text, start+n*characterSize)
 		if !described {
 			break
 		}
