@@ -20,3 +20,15 @@ func TestThePhoneMasksShortcutsChangeNothing(t *testing.T) {
 		}
 	})
 }
+
+func TestTheEmailMasksShortcutChangesNothing(t *testing.T) {
+	addresses := rapid.StringMatching(`[ab.*张 -]{0,4}@[a7.-]{0,3}(\.(com|7|c7|中国))?(|@| |,li@example\.com)`)
+	proptest.Check(t, func(t *rapid.T) {
+		for range 50 {
+			s := addresses.Draw(t, "value")
+			if got, want := SafeEmail(nil, s), emails.split(nil, s, emails.separators, safeEmail); string(got) != string(want) {
+				t.Fatalf("%q gives %s, not %s", s, got, want)
+			}
+		}
+	})
+}

@@ -76,3 +76,11 @@ func TestSyntaxStaysVisible(t *testing.T) {
 		expect.Equal(t, c[2], got+c[1][done:], c[1])
 	}
 }
+
+func TestEachKindIsFoundByItsName(t *testing.T) {
+	for k, name := range Kinds {
+		if KindOf(name) != Kind(k) || KindOf(name+"s") != Value || KindOf(name[:1]) != Value {
+			t.Errorf("%s is taken for %s", name, KindOf(name))
+		}
+	}
+}

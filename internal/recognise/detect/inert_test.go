@@ -20,3 +20,16 @@ func TestPassingOverATimestampChangesNothing(t *testing.T) {
 		}
 	})
 }
+
+// A value is not passed over if the next key starts with a capital.
+func TestPassingOverALogsValueChangesNothing(t *testing.T) {
+	proptest.Check(t, func(t *rapid.T) {
+		for range 20 {
+			pair := rapid.StringMatching(`(order|tel|sig|iban|文三路|a@b)=(|ORDER-|GB|E|sk-|tel|Bearer)\d{1,8}(\.\d{1,3})?`).Draw(t, "pair")
+			rest := rapid.SampledFrom([]string{"=1", "_n=13812345678", "=li@example.com", "est=1234 5698 7654 32"}).Draw(t, "rest")
+			if got, want := Scan(nil, pair+" w"+rest, All), Scan(nil, pair+" W"+rest, All); !slices.Equal(got, want) {
+				t.Fatalf("%s w%s: got %v, want %v", pair, rest, got, want)
+			}
+		}
+	})
+}

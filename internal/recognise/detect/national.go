@@ -80,8 +80,7 @@ func (s *scanner) nationalID(start, wordEnd int) int {
 		return 0
 	}
 
-	isShort := wordEnd-start < len("########")
-	if isShort && !s.isGrouped(wordEnd) {
+	if wordEnd-start < shortestWhole && !s.isGrouped(wordEnd) {
 		return 0
 	}
 	named, tried := ^idSet(0), "" // which IDs may be named, and the last layout that fitted, which several may share
@@ -103,6 +102,9 @@ func (s *scanner) nationalID(start, wordEnd int) int {
 	}
 	return 0
 }
+
+// shortestWhole is the length of the shortest first word that a layout may have with no groups of digits after it.
+const shortestWhole = len("########")
 
 var groupBytes = chars.NewSet(chars.Digits + " .-")
 

@@ -41,3 +41,13 @@ func TestSecretsInCommands(t *testing.T) {
 		"amqp://USER:PASSWORD@broker ports 127.0.0.1:5432:5432 a.go:5432:": "no password",
 	})
 }
+
+func TestNoLayoutIsPassedOverAsUngrouped(t *testing.T) {
+	for length, layouts := range idLayouts[:shortestWhole] {
+		for _, l := range layouts {
+			if s := (scanner{text: strings.ReplaceAll(l.layout, "#", "7")}); !s.isGrouped(length) {
+				t.Error(l.layout)
+			}
+		}
+	}
+}

@@ -73,6 +73,52 @@ func TestAVerdictAtSightIsThatOfWeighing(t *testing.T) {
 	}
 }
 
+func TestNoVetoSparesAPlainNameUnderAFirmLabel(t *testing.T) {
+	j, plain := newRig(names.Model{}, nil), 0
+	proptest.Check(t, func(t *rapid.T) {
+		for range 20 {
+			c := candidate{
+				Claim: lexicon.Claim{Kind: name, Firm: true, Loose: rapid.Bool().Draw(t, "loose")}, bare: rapid.Bool().Draw(t, "bare"),
+				label: rapid.SampledFrom([]string{"姓名", "customer_name", "a.b.full_name"}).Draw(t, "label"),
+				value: rapid.StringMatching(`[张三未知公司姓名的请]{2,3}`).Draw(t, "value"),
+				after: rapid.SampledFrom([]string{"", " phone=1", " Inc.", " & Co", "说", "(x)"}).Draw(t, "after"),
+			}
+			if isPlainName(c.value) {
+				if plain++; j.veto(&c) != "" {
+					t.Fatalf("%+v is spared as %s", c, j.veto(&c))
+				}
+			}
+		}
+	})
+	if plain == 0 {
+		t.Error("no name was plain")
+	}
+}
+
+func TestEachMaskHasASpecialMark(t *testing.T) {
+	for kind := range lexicon.Kinds {
+		for _, value := range []string{"13812345678", "li@example.com", "张三", "浙江省杭州市文三路90号"} {
+			if masked := mask(kind, value); !specialMarks.Any(masked) {
+				t.Error(masked)
+			}
+		}
+	}
+}
+
+func TestEachWordSignIsVisited(t *testing.T) {
+	proptest.Check(t, func(t *rapid.T) {
+		text := rapid.StringMatching(`[AB a=7*:é张，]{0,16}`).Draw(t, "text")
+		for i, want := len(text)-1, len(text); i >= 0; i-- {
+			if isWordSign(text, i) {
+				want = i
+			}
+			if got := nextWords(text, i); got != want {
+				t.Fatalf("from %d of %q: got %d, want %d", i, text, got, want)
+			}
+		}
+	})
+}
+
 // codes draws what is inert, or nearly so.
 var codes = rapid.Custom(func(t *rapid.T) string {
 	pieces := []string{"ORDER", "BNZPM", "Amy", "tel", "sk", "F", "-", "_", ".", "8", "90", "2501", "138123", "2025-03-01", "T09:30:00", ".250", "Z", "2025-03-01T09:30:00Z"}

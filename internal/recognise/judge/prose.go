@@ -62,23 +62,29 @@ var wordSigns = chars.NewPairs(
 	[2]string{" ", chars.Upper + chars.Digits + "*"},
 )
 
-// nextWords returns the first sign from i on that text is people's words, or len(text). A sign is Chinese, an accent,
-// a word in small letters after a space, a capitalised word, or capitals beside a short number. A key is no word.
+// nextWords returns the first sign from i on that text is people's words, or len(text).
 func nextWords(text string, i int) int {
-	for i = wordSigns.Find(text, i); i < len(text); i = wordSigns.Find(text, i+1) {
-		c, next := text[i], byteAt(text, i+1)
-		switch {
-		case c >= utf8.RuneSelf:
-			return i
-		case chars.IsLower(next) && (c == ' ' || !chars.IsAlnum(byteAt(text, i-1))):
-			if end := keyBytes.Skip(text, i+1); byteAt(text, end) != '=' {
-				return i
-			}
-		case c == ' ' && (chars.IsUpper(next) && endsInShortNumber(text[:i]) || chars.IsUpper(byteAt(text, i-1)) && (chars.IsAlnum(next) || next == '*') && chars.IsUpper(byteAt(text, i-2))):
-			return i
-		}
+	for i = wordSigns.Find(text, i); i < len(text) && !isWordSign(text, i); {
+		i = wordSigns.Find(text, i+1)
 	}
-	return len(text)
+	return i
+}
+
+// isWordSign is true at Chinese, an accent, a word in small letters after a space, a capitalised word, and capitals
+// beside a short number. A key is no word.
+func isWordSign(text string, i int) bool {
+	switch c, next := text[i], byteAt(text, i+1); {
+	case c >= utf8.RuneSelf:
+		return nameStarts[c]
+	case chars.IsLower(next) && (c == ' ' || chars.IsUpper(c) && !chars.IsAlnum(byteAt(text, i-1))):
+		return byteAt(text, keyBytes.Skip(text, i+1)) != '='
+	case c != ' ':
+		return false
+	case chars.IsUpper(next) && endsInShortNumber(text[:i]):
+		return true
+	default:
+		return chars.IsUpper(byteAt(text, i-1)) && chars.IsUpper(byteAt(text, i-2)) && (chars.IsAlnum(next) || next == '*')
+	}
 }
 
 var keyBytes = chars.NewSet(chars.Upper + chars.Lower + "_")

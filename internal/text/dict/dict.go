@@ -29,7 +29,7 @@ func New[T any](words map[string]T) *Dict[T] {
 	if len(words) >= 1<<16 {
 		panic("dict: too many words")
 	}
-	size := bits.Len(uint(3 * len(words)))
+	size := bits.Len(uint(3*len(words) + 1))
 	d := &Dict[T]{slots: make([]slot, 1<<size+1), shift: uint(64 - size), entries: make([]entry[T], 0, len(words))}
 	for word, value := range words {
 		h := hash(word)
