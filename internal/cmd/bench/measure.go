@@ -35,7 +35,7 @@ func (t *tally) round(s *server, w workload, plan schedule) error {
 	for i := range latencies {
 		callers.Go(func() (err error) {
 			for began := time.Now(); err == nil && began.Before(end); began = time.Now() {
-				err = s.call(w.payload, io.Discard)
+				err = s.call(w.next(), io.Discard)
 				latencies[i] = append(latencies[i], time.Since(began))
 			}
 			return err

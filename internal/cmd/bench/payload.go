@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"sync/atomic"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -20,6 +21,25 @@ type workload struct {
 	body, payload []byte
 	// comparable says that the conventional hook can mask it, so that the results must agree.
 	comparable bool
+	// isNew says that each call is in a session of its own, so that the hook remembers none of its values.
+	isNew bool
+}
+
+const firstSession = "session-0"
+
+var sessions atomic.Int64
+
+// next returns the payload of the next call.
+func (w workload) next() []byte {
+	if !w.isNew {
+		return w.payload
+	}
+	return bytes.Replace(w.payload, []byte(firstSession), fmt.Append(nil, "session-", sessions.Add(1)), 1)
+}
+
+func (w workload) withNewValues() workload {
+	w.name, w.isNew = w.name+", new values", true
+	return w
 }
 
 // newWorkload makes a result of one text block and, unless data is nil, structuredContent.
@@ -29,7 +49,7 @@ func newWorkload(name, text string, data []byte) workload {
 		body = fmt.Appendf(body, `,"structuredContent":%s`, data)
 	}
 	body = append(body, "}}"...)
-	headers := map[string]string{"Content-Type": "application/json"}
+	headers := map[string]string{"Content-Type": "application/json", "Mcp-Session-Id": firstSession}
 	payload, _ := json.Marshal(wire.Payload{ // strings and bytes always encode
 		Event: "POST_CALL_TOOL", Server: "orderdesk",
 		Request:  wire.Message{Headers: headers, Body: []byte(`{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"list_orders","arguments":{}}}`)},

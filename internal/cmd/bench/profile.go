@@ -19,6 +19,7 @@ import (
 // A short profile would miss most of the small calls that the compiler should inline.
 func writeProfile(path string) error {
 	loads := texts(1e6)
+	loads = append(loads, loads[0].withNewValues(), orders("1 MB", 1e6).withNewValues())
 	for range 3 {
 		loads = append(loads, orders("100 KB", 100e3), orders("1 MB", 1e6))
 	}
@@ -68,7 +69,7 @@ func exercise(w workload, length time.Duration) error {
 	defer listener.Close()
 	s := server{name: "built-in", url: listener.URL + "/hook"}
 	for end := time.Now().Add(length); err == nil && time.Now().Before(end); {
-		err = s.call(w.payload, io.Discard)
+		err = s.call(w.next(), io.Discard)
 	}
 	return err
 }

@@ -21,7 +21,7 @@ func (c cli) calls(hooks commands) error {
 		defer s.stop()
 		servers = append(servers, s)
 	}
-	loads := []workload{orders("1 order", 0), orders("100 KB", 100e3), orders("1 MB", 1e6)}
+	loads := []workload{orders("1 order", 0), orders("100 KB", 100e3), orders("1 MB", 1e6), orders("1 MB", 1e6).withNewValues()}
 	header("Callers", "Body", "Hook", "CPU a call, ms", "Speed-up", "p50, ms", "p99, ms")
 	for _, callers := range c.Callers {
 		for _, w := range loads {
@@ -50,6 +50,7 @@ func (c cli) calls(hooks commands) error {
 type textColumn struct {
 	command []string
 	size    int
+	isNew   bool
 	trials  []*trial
 }
 
@@ -61,7 +62,8 @@ func (c cli) texts(hooks commands) error {
 	}
 	defer conventional.stop()
 	baseline := &trial{server: conventional, workload: orders("1 MB of orders, by the conventional hook", 1e6)}
-	headings, columns := []string{"Text", "Speed-up", "MB/s at 1 MB", "at 10 MB"}, []*textColumn{{command: hooks.builtin, size: 1e6}, {command: hooks.builtin, size: 10e6}}
+	headings := []string{"Text", "Speed-up", "MB/s at 1 MB", "at 10 MB", "at 1 MB of new values"}
+	columns := []*textColumn{{command: hooks.builtin, size: 1e6}, {command: hooks.builtin, size: 10e6}, {command: hooks.builtin, size: 1e6, isNew: true}}
 	if hooks.other != nil {
 		headings, columns = append(headings, "Other, at 1 MB"), append(columns, &textColumn{command: hooks.other.builtin, size: 1e6})
 	}
@@ -77,6 +79,7 @@ func (c cli) texts(hooks commands) error {
 			}
 			defer s.stop()
 			column.trials = append(column.trials, &trial{server: s, workload: textAt(n, column.size)})
+			column.trials[n].isNew = column.isNew
 			trials = append(trials, column.trials[n])
 		}
 	}

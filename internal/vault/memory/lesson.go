@@ -1,8 +1,8 @@
 package memory
 
 import (
-	"cmp"
 	"iter"
+	"math/bits"
 	"slices"
 	"strings"
 	"sync"
@@ -138,10 +138,26 @@ func (l *Lesson) Marks() (news []Mark) {
 	defer m.mu.RUnlock()
 	for worth, marks := range l.marks {
 		marks = slices.DeleteFunc(marks, func(mark Mark) bool { return !m.isNews(mark) })
-		slices.SortFunc(marks, func(a, b Mark) int { return cmp.Or(cmp.Compare(a.Hash, b.Hash), int(a.kind)-int(b.kind)) })
-		news, l.marks[worth] = append(news, slices.Compact(marks)...), marks[:0]
+		news, l.marks[worth] = appendDistinct(news, marks), marks[:0]
 	}
 	spareMarks.Put(l.marks)
 	l.marks = nil
 	return news
+}
+
+// appendDistinct appends the first mark with each hash.
+func appendDistinct(dst, marks []Mark) []Mark {
+	if len(marks) == 0 {
+		return dst
+	}
+	var seen table
+	seen.resize(min(4<<bits.Len(uint(len(marks)/2)), mostPlaces))
+	dst = slices.Grow(dst, len(marks))
+	for _, mark := range marks {
+		if _, again := seen.get(mark.Hash); !again {
+			seen.set(mark)
+			dst = append(dst, mark)
+		}
+	}
+	return dst
 }

@@ -17,7 +17,6 @@ func keyOf(hash uint64) uint64 { return hash | 1 }
 
 // place returns where a key is or, if it is not there, where it belongs.
 func (t *table) place(key uint64) int {
-	// Not the top bits, by which marks come sorted, and so would all crowd into one end of a growing table.
 	at := int(key>>24) & (len(t.keys) - 1)
 	for t.keys[at] != key && t.keys[at] != 0 {
 		at = (at + 1) & (len(t.keys) - 1)
