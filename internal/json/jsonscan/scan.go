@@ -154,7 +154,7 @@ func Number(s string, i int) int {
 
 func digits(s string, start int) int {
 	i := start
-	for At(s, i)-'0' <= 9 {
+	for uint(i) < uint(len(s)) && s[i]-'0' <= 9 {
 		i++
 	}
 	if i == start {
