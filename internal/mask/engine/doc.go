@@ -7,7 +7,7 @@
 //   - call.go runs the passes over a reply's documents, within the bounds of limits.go.
 //   - document.go has each batch of items read and judged.
 //   - walk.go goes through containers, and place.go works out which rules select each value.
-//     Paths come from automaton.go and conditions.go, and keys from key.go.
+//     Paths come from automaton.go and conditions.go, and keys from key.go. Most members need no place: members.go.
 //   - scalar.go handles a string or number. If no rule selects it whole, text.go walks any JSON in it
 //     (embedded.go) and gathers spans from the rest (find.go), whose overlaps spans.go settles.
 //   - mask.go calls the masks, edits.go holds the edits, and output.go writes the result.

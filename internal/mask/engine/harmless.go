@@ -39,35 +39,6 @@ func (h *harmless) set(text string, finds *findList, pass uint64) {
 	}
 }
 
-// passOver takes the members that come next for as long as nothing can happen to them: no path or key
-// selects them, nothing has been found about them, and their values are harmless. Most of a list of
-// records is such members, and working out a place for each would double the time that it takes.
-// It returns the end of the last, or 0.
-func (w *walker) passOver(d *document, from *state) (end int) {
-	items := d.items
-	if d.judged.next < len(d.judged.all) {
-		items = items[:d.judged.all[d.judged.next].Item]
-	}
-	n := d.taken
-	for ; n < len(items); n++ {
-		item := &items[n]
-		if item.Role != doc.Value || item.Label == nil {
-			break
-		}
-		if k := w.keys.known.Get(item.Label); k == nil || k.idleFrom != from || w.set.finds != nil && k.cleanIn != w.pass {
-			break
-		}
-		if d.taken = n + 1; !w.isHarmless(d.src[item.Start:item.End], item.Quoting) {
-			break
-		}
-		if end = item.End; item.Quoting == doc.JSONString {
-			end++ // for the quote
-		}
-	}
-	d.taken = n
-	return end
-}
-
 // isHarmless reports whether the value that was taken last is known to hold nothing for the rules that look everywhere.
 func (w *walker) isHarmless(text string, quoting doc.Quoting) bool {
 	switch {

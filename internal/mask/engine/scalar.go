@@ -17,8 +17,10 @@ func (w *walker) string(item *doc.Item, p *place) outcome {
 	if body == "" {
 		return w.unchanged(end+1, p)
 	}
-	if rule := p.winner(); rule != noRule && w.set.rules[rule].isFormula && w.isPlainMember(item) {
-		w.maskPlainString(body, start, rule, p)
+	if rule := p.winner(); w.isPlainMember(item, rule) {
+		var s selection
+		w.choose(&s, rule, p)
+		w.maskPlainString(body, start, &s)
 		return endsAt(end + 1)
 	}
 	text := body
@@ -60,22 +62,22 @@ func (w *walker) string(item *doc.Item, p *place) outcome {
 	return outcome{end: end + 1, drop: drop}
 }
 
-func (w *walker) isPlainMember(item *doc.Item) bool {
-	return item.Quoting == doc.JSONString && w.at.contained && !mayBeJSON(w.at.doc.src[item.Start])
+// isPlainMember reports whether [walker.maskPlainString] will do for an item that rule selects, which may be noRule.
+func (w *walker) isPlainMember(item *doc.Item, rule ruleID) bool {
+	isPlain := item.Quoting == doc.JSONString && item.Start < item.End && !mayBeJSON(w.at.doc.src[item.Start])
+	return isPlain && w.at.contained && rule != noRule && w.set.rules[rule].isFormula
 }
 
 // maskPlainString masks a string whose text starts at offset start, has no escapes and holds no JSON, with a
 // mask that only appends. Most masked values are such, and need none of the other steps of walker.string.
-func (w *walker) maskPlainString(text string, start int, rule ruleID, p *place) {
-	var s selection
-	w.choose(&s, rule, p)
-	e, m := w.edits.add(start, start+len(text), rule, rule), &w.set.rules[rule].Mask
+func (w *walker) maskPlainString(text string, start int, s *selection) {
+	e, m := w.edits.add(start, start+len(text), s.rule, s.rule), &w.set.rules[s.rule].Mask
 	w.edits.adopt(e, m.Append(w.edits.text, text))
 	masked := w.edits.replacement(e)
 	e.same = masked == text
 	w.report.selected(e, text, s.label, &w.edits)
 	if !e.same {
-		w.remember(text, &s)
+		w.remember(text, s)
 	}
 	w.edits.escape(e)
 }

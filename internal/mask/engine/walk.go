@@ -101,7 +101,7 @@ func (w *walker) children(f *frame, p *place) outcome {
 	passes := p.rule == noRule && p.state.conditional == nil && p.finds == w.set.finds && !w.report.surveys
 	for {
 		if passes {
-			if end := w.passOver(d, p.state); end > 0 {
+			if end := w.plainMembers(d, p.state); end > 0 {
 				done, f.kept = end, true
 			}
 		}

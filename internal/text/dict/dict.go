@@ -14,6 +14,8 @@ type Dict[T any] struct {
 	slots   []slot // at most a third are used, and the last is not
 	shift   uint   // that turns a hash into a slot
 	entries []entry[T]
+	// A bit for each word, by the top of its hash. Unlike the slots, these stay in the processor's cache.
+	filter []uint64
 }
 
 // A slot has a part of its word's hash, so that passing it needs no look at the word.
@@ -31,8 +33,11 @@ func New[T any](words map[string]T) *Dict[T] {
 	}
 	size := bits.Len(uint(3*len(words) + 1))
 	d := &Dict[T]{slots: make([]slot, 1<<size+1), shift: uint(64 - size), entries: make([]entry[T], 0, len(words))}
+	d.filter = make([]uint64, 1<<size/16+1)
 	for word, value := range words {
 		h := hash(word)
+		bit := h >> (d.shift - 2)
+		d.filter[bit/64] |= 1 << (bit % 64)
 		at := int(h >> d.shift)
 		for d.slots[at].number != 0 {
 			at++
@@ -58,6 +63,9 @@ func Set(words string) *Dict[bool] {
 // Get returns the value of a word, or the zero value.
 func (d *Dict[T]) Get(word string) (value T) {
 	h := hash(word)
+	if bit := h >> ((d.shift - 2) % 64); d.filter[bit/64]>>(bit%64)&1 == 0 {
+		return value
+	}
 	for at := h >> (d.shift % 64); d.slots[at].number != 0; at++ {
 		if s := d.slots[at]; s.tag == uint16(h>>24) && d.entries[s.number-1].word == word {
 			return d.entries[s.number-1].value
