@@ -5,10 +5,10 @@ import (
 	"unsafe"
 )
 
-// plainMembers passes as many of an object's names and values as are written in the plainest way: a string with no
+// skipMembers passes as many of an object's names and values as are written in the plainest way: a string with no
 // escape or a decimal number, with no space after it. s starts with the byte before a name. It returns the offset of the
 // last comma, colon or brace that it has passed, or 0. With no calls in it, this is twice as quick as a token at a time.
-func plainMembers(s string) (last int) {
+func skipMembers(s string) (last int) {
 	const margin = 16 // so that nothing below reads past the end
 	end, isName := len(s)-margin, true
 	for i := 1; i < end; i++ {
@@ -29,13 +29,8 @@ func plainMembers(s string) (last int) {
 		case c-'1' > 8 || isName:
 			return last
 		default:
-			for i++; i < end && byteAt(s, i)-'0' <= 9; {
-				i++
-			}
-			if byteAt(s, i) == '.' && byteAt(s, i+1)-'0' <= 9 {
-				for i += 2; i < end && byteAt(s, i)-'0' <= 9; {
-					i++
-				}
+			if i = skipDigits(s, i+1, end); byteAt(s, i) == '.' && byteAt(s, i+1)-'0' <= 9 {
+				i = skipDigits(s, i+2, end)
 			}
 		}
 		switch c := byteAt(s, i); {
@@ -48,6 +43,13 @@ func plainMembers(s string) (last int) {
 		}
 	}
 	return last
+}
+
+func skipDigits(s string, i, end int) int {
+	for i < end && byteAt(s, i)-'0' <= 9 {
+		i++
+	}
+	return i
 }
 
 // byteAt is s[i], for a loop that has checked its bounds.

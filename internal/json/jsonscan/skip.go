@@ -79,7 +79,7 @@ func (e Ends) container(s string, i, depth int) int {
 	}
 	for last := i - 1; ; i = Space(s, last+1) {
 		if closer == '}' {
-			last += plainMembers(s[last:])
+			last += skipMembers(s[last:])
 			switch i = Space(s, last+1); s[last] {
 			case '}':
 				return last + 1

@@ -104,7 +104,7 @@ func (j *Judge) score(value string, n int, at surroundings) verdict {
 	if column == nil {
 		return j.decide(at.site, value, at.withRecord.Judge(value, nil, j.asName), nil)
 	}
-	if !at.site.equals(column.site) || column.signature != signature {
+	if !at.equals(column.site) || column.signature != signature {
 		column.streak = streak{site: at.site, signature: signature}
 	}
 	if v, isSettled := column.settled(value); isSettled {

@@ -53,12 +53,16 @@ func (j *Judge) searchStretch(start, end int) {
 	}
 	j.searchGap(start, end)
 	j.searched = max(j.searched, start)
-	if j.format == doc.Text {
-		return
+	if j.format != doc.Text {
+		j.searchValues(first, end)
 	}
+}
+
+// searchValues finds the names and addresses in the values that are not taken. In a format with a syntax, only those hold words.
+func (j *Judge) searchValues(start, end int) {
 	if j.format == doc.Tabular && len(j.tables) > 0 && len(j.tables[0].columns) == 1 {
 		// Short lines read as a list, but may be those of one address.
-		j.inChunks(first, end, func(j *Judge, start, end int) { j.searchModel(start, end, Street) })
+		j.inChunks(start, end, func(j *Judge, start, end int) { j.searchModel(start, end, Street) })
 	}
 	taken := j.taken
 	for i := range j.items {

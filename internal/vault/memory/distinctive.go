@@ -98,6 +98,8 @@ func isDistinctive(kind placeholder.Kind, value string) bool {
 	return m.all >= 16 && kind != placeholder.Value
 }
 
+var counting = chars.Digits + "0"
+
 // isCounting is true of 123456789 and 000000000, and of a date with a time. The value has nine digits or more.
 func isCounting(value string) bool {
 	switch {
@@ -106,7 +108,7 @@ func isCounting(value string) bool {
 	case value[1] == value[0]:
 		return strings.Trim(value, value[:1]) == ""
 	}
-	return value[1] == value[0]+1 && strings.Contains(chars.Digits+"0", value)
+	return value[1] == value[0]+1 && strings.Contains(counting, value)
 }
 
 var wordBytes = func() (set [256]bool) {

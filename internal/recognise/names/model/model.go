@@ -113,7 +113,10 @@ func Pair[A, B ~uint8 | ~uint16 | ~uint64 | ~int](a A, b B) Feature {
 type Script Feature
 
 // The scripts.
-const Latin, Han Script = 0, 1<<64 - 1
+const (
+	Latin Script = 0
+	Han          = ^Latin
+)
 
 // weightIndex tells features apart by their position in a candidate's list, so they need no names.
 func weightIndex(script Script, position int, f Feature) int {
