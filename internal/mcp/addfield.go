@@ -60,8 +60,8 @@ func sameValue(text, object string, depth int) bool {
 	return valid && a == b
 }
 
-// isSpacedOut reports whether text is a valid object with white space added outside its strings, as Python's servers
-// indent theirs. That is five times quicker to see than that two values are the same. The text itself may not be valid.
+// isSpacedOut reports whether text is object, which must be valid, with white space added outside its strings, as Python's
+// servers indent theirs. That is quicker to see than that two values are the same. A space may make the text invalid.
 func isSpacedOut(text, object string) bool {
 	at := 0
 	for i := 0; i < len(object); {

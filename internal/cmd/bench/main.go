@@ -22,7 +22,7 @@ type cli struct {
 	Tables       []string      `default:"calls,texts,memory,engine" enum:"calls,texts,memory,engine" help:"Tables to print."`
 	Presidio     string        `placeholder:"PYTHON" help:"A Python with presidio-analyzer and en_core_web_lg, to time that on the same texts."`
 	Against      string        `placeholder:"USERHOOK" help:"Another userhook, such as the last release, to time in the same rounds."`
-	Profile      string        `placeholder:"FILE" help:"Print nothing, and write a CPU profile of the same work, for go tool pprof or go build -pgo."`
+	Profile      string        `placeholder:"FILE" help:"Print nothing, and write a CPU profile of the same work, such as userhook/default.pgo."`
 	Conventional bool          `hidden:""`
 }
 

@@ -7,7 +7,7 @@ import (
 
 // skipMembers passes as many of an object's names and values as are written in the plainest way: a string with no
 // escape or a decimal number, with no space after it. s starts with the byte before a name. It returns the offset of the
-// last comma, colon or brace that it has passed, or 0. With no calls in it, this is twice as quick as a token at a time.
+// last comma, colon or brace that it has passed, or 0. It makes no calls, so its state stays in registers.
 func skipMembers(s string) (last int) {
 	const margin = 16 // so that nothing below reads past the end
 	end, isName := len(s)-margin, true

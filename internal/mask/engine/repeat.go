@@ -46,7 +46,7 @@ type recognised struct {
 
 func (r *repeats) keep(text string, p *place, spans []span, spared []Spared) {
 	if size := len(spans) * int(unsafe.Sizeof(span{})); !r.matching && size <= len(text) {
-		r.spans = append(r.spans, spans...)
+		r.spans = append(roomFor(r.spans, len(spans)), spans...)
 		r.recognised = append(r.recognised, recognised{text, *p, r.spans[len(r.spans)-len(spans):], slices.Clone(spared)})
 	}
 }
@@ -133,7 +133,7 @@ func (r *repeats) note(t clearText) {
 	switch {
 	case len(t.text) < shortestRepeat, len(t.masked) == 1 && t.masked[0] == stretch{End: int32(len(t.text))}:
 	case len(t.text) > shortText || len(t.masked) > 0:
-		r.long = append(roomFor(r.long, 1), t)
+		r.long, r.stretches = append(roomFor(r.long, 1), t), r.stretches[:len(r.stretches)+len(t.masked)]
 	default:
 		r.short = append(append(roomFor(r.short, len(t.text)+1), t.text...), '\n')
 	}
@@ -198,10 +198,12 @@ func (w *walker) findRepeated(in searched, rules []ruleID, from int) {
 }
 
 // maskedAnyway returns the stretches in which no copy need be looked for: embedded JSON, and masked values that are themselves followed.
+// They are just past the end of repeats.stretches, and so last only until the next call, unless they are noted.
 func (w *walker) maskedAnyway(spans []span) []stretch {
 	sortSpans(spans)
-	all := roomFor(w.repeats.stretches, len(spans))
-	masked := all[len(all):]
+	r := &w.repeats
+	r.stretches = roomFor(r.stretches, len(spans))
+	masked := r.stretches[len(r.stretches):]
 	for i := range spans {
 		s := &spans[i]
 		if s.rule != walkedAlready && (!w.isFollowed(s) || !w.set.rules[s.rule].hasCopies) {
@@ -213,7 +215,6 @@ func (w *walker) maskedAnyway(spans []span) []stretch {
 			masked = append(masked, stretch{Start: s.start, End: s.end})
 		}
 	}
-	w.repeats.stretches = all[:len(all)+len(masked)]
 	return masked
 }
 

@@ -79,7 +79,6 @@ func (s *scanner) nationalID(start, wordEnd int) int {
 	if wordEnd-start >= len(idLayouts) {
 		return 0
 	}
-
 	if wordEnd-start < shortestWhole && !s.isGrouped(wordEnd) {
 		return 0
 	}

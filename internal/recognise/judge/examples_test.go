@@ -42,6 +42,8 @@ var pairs = []string{
 	"银行卡号（工商银行）：«B6217338908386379409»",
 	"姓名/Name: «N陈大明» (David)",
 	"密码：«SAbc123!»请勿泄露",
+	"CPF 数字为 «I017018875»",
+	"senha 标客是«SAb12cd34xy»",
 	"Phone: «P555-0101», «P555-0102», 20240101",
 	"password: «S[abc]123»\npwd: «S{bcrypt}$2a$10$x»\nsecret: «Shello world 123!»",
 	"last_name: «N山田 太郎»",

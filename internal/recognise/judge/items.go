@@ -30,7 +30,7 @@ type surroundings struct {
 	*site
 	owner   int    // the group whose members are the label's neighbours, or else one of the two below
 	cells   *cells // its column, if it is in a table
-	leaning        // one field for two, since with five the compiler would keep all of them in memory
+	leaning        // one field for two, since Go keeps a struct in registers only if it has at most four
 }
 
 type leaning struct {
@@ -89,7 +89,7 @@ func (j *Judge) settleMembers(n int, g *group) int {
 			break
 		}
 		switch at := j.site(l, g.scope); {
-		case at.possible == 0 && !mayBeFullName(j.batch.Value(item)): // most members, and twice as quick so
+		case at.possible == 0 && !mayBeFullName(j.batch.Value(item)): // most members
 			j.contexts[n] = surroundings{site: at, owner: owner}
 		case j.query.Kinds != 0 && at.claim.Kind != lexicon.None && l.term.NamesPair(), !j.settle(n, at, owner, nil):
 			return n

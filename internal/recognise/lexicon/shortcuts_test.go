@@ -66,14 +66,10 @@ func TestEachLabelsEndIsVisited(t *testing.T) {
 		text, d := texts.Draw(t, "text")+" ", load()
 		for i, next := 3, NextLabelEnd(text, 0); i < len(text); i++ {
 			endsWord := utf8.RuneStart(text[i]) && (text[i-1] >= utf8.RuneSelf || chars.Letters[text[i-1]] && !chars.Alnum[text[i]])
-			if want := endsWord && d.endings.has(endingSlot(text[:i])) && d.mayEndKey(text[:i]); want != (i == next) {
+			if want := endsWord && d.endings.has(endingSlot(text[:i])); want != (i == next) {
 				t.Fatalf("offset %d of %q is visited: %v", i, text, !want)
 			} else if want {
 				next = NextLabelEnd(text, i)
-			}
-			var k Key
-			if k.readWords(text[:i]); endsWord && !d.mayEndKey(text[:i]) && utf8.ValidString(text) && k.phraseBefore(k.size).Traits != 0 {
-				t.Fatalf("%q ends in a word of a key", text[:i])
 			}
 		}
 	})

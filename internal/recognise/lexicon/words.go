@@ -122,8 +122,6 @@ type dictionary struct {
 	traits *dict.Dict[Traits] // by entry, in lower case and without separators or digits
 	// A bit for the last three bytes of each entry that can announce a value. It rules out most words without a look-up.
 	endings filter
-	// A bit for each Chinese word of a key, by its last two characters or its only one. One character ends too many others.
-	chineseEndings filter
 	// A bit for the first character of each surname that is likely to start a name.
 	nameStarts filter
 	// For the last two bytes of a word of a key, bit n is set if it has n+1 bytes.
@@ -182,9 +180,6 @@ func (d *dictionary) addToFilters(word, entry string, traits Traits) {
 		d.endings.add(endingSlot(word))
 		d.endings.add(endingSlot(entry))
 	}
-	if end := word[max(0, len(word)-2*HanSize):]; traits.Has(KeyWord) && end != "" && isChinese(end) {
-		d.chineseEndings.add(chineseSlot(end))
-	}
 }
 
 // Entries yields each entry of the word files, with the traits of its section.
@@ -242,9 +237,6 @@ func fold(word []byte, text string) []byte {
 
 func pairSlot(first, second byte) uint { return uint(first%64)*64 + uint(second%64) }
 
-// chineseSlot takes one or two characters.
-func chineseSlot(word string) uint32 { return endingSlot(word) ^ endingSlot(word[:HanSize])/2 }
-
 func endingSlot(text string) uint32 {
 	n := len(text)
 	return (uint32(text[n-3])<<16 | uint32(text[n-2])<<8 | uint32(text[n-1]) | 0x202020) * 0x9E3779B1 >> (32 - filterBits)
@@ -268,7 +260,7 @@ var wordEnds = func() *chars.Pairs {
 func NextLabelEnd(text string, i int) int {
 	d := load()
 	for i = wordEnds.Find(text, max(i, 2)) + 1; i < len(text); {
-		if d.endings.has(endingSlot(text[i-3:i])) && d.mayEndKey(text[:i]) {
+		if d.endings.has(endingSlot(text[i-3 : i])) {
 			return i
 		}
 		if i+HanSize < len(text) && isWholeCharacter(chars.Four(text, i)) {
@@ -282,15 +274,6 @@ func NextLabelEnd(text string, i int) int {
 
 // isWholeCharacter reports whether four bytes are a character of three, and the start of the next.
 func isWholeCharacter(four uint32) bool { return four&0xC0C0F0 == 0x8080E0 && four>>30 != 0b10 }
-
-// mayEndKey is false if text ends in two Chinese characters that end no word of a key.
-func (d *dictionary) mayEndKey(text string) bool {
-	if len(text) < 2*HanSize {
-		return true
-	}
-	end := text[len(text)-2*HanSize:]
-	return !isChinese(end) || d.chineseEndings.has(chineseSlot(end)) || d.chineseEndings.has(chineseSlot(end[HanSize:]))
-}
 
 // LookUp returns the traits of text taken whole, in any case and with any separators.
 func LookUp(text string) Traits {

@@ -2,7 +2,7 @@ package chars
 
 import "unicode/utf8"
 
-// First is [utf8.DecodeRuneInString], and several times quicker on Chinese and its punctuation.
+// First is [utf8.DecodeRuneInString], and quicker on Chinese and its punctuation.
 func First(s string) (r rune, size int) {
 	if len(s) >= 3 && startsThree[s[0]] && s[1]&0xC0 == 0x80 && s[2]&0xC0 == 0x80 {
 		return rune(s[0]&0x0F)<<12 | rune(s[1]&0x3F)<<6 | rune(s[2]&0x3F), 3

@@ -2,7 +2,7 @@ package chars
 
 import "strings"
 
-// Index is [strings.Index] for a short part. It looks for the part's last two bytes, and so is several times quicker
+// Index is [strings.Index] for a short part. It looks for the part's last two bytes, and so is quicker
 // where the first is common: a space, or the byte that starts a sixth of all Chinese characters.
 func Index(s, part string) int {
 	if part == "" {

@@ -1,5 +1,5 @@
 // Package dict looks words up in the product's own word lists. Recognition asks about most words of a text, and
-// nearly all are in no list. A map takes three times as long to say so, because its hash must withstand any keys.
+// nearly all are in no list. A map takes longer to say so, because its hash must withstand any keys.
 package dict
 
 import (

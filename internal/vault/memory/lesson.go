@@ -24,7 +24,7 @@ type Lesson struct {
 // marks are in lists by their worth.
 type marks [len(room)][]Mark
 
-// spareMarks saves each long reply the growing of its lists, which took a twentieth of its time.
+// spareMarks saves each long reply the growing of its lists.
 var spareMarks = sync.Pool{New: func() any { return new(marks) }}
 
 // Lesson starts on a reply. Only a search in the same scope finds what it learns.

@@ -142,7 +142,7 @@ func (m *Memory) index(t trait) {
 func (m *Memory) Reset() {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.young, m.old, m.lengths, m.long = table{}, table{}, nil, nil
+	m.young, m.old, m.lengths, m.long, m.starts = table{}, table{}, nil, nil, nil
 }
 
 // MarkSize is the bytes that Encode writes for a mark.
