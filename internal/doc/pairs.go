@@ -177,7 +177,7 @@ func (r *Reader) logKey(i int) int {
 	return start
 }
 
-var logValueStarts = chars.NewSet(chars.Upper + chars.Lower + chars.Digits + "\xE4\xE5\xE6\xE7\xE8\xE9")
+var logValueStarts = chars.NewSet(chars.Upper + chars.Lower + chars.Digits + chars.HanLeads)
 
 // declaredName returns label, which is at start, unless it is the type of a name: in password: str = "x" it returns password.
 func (r *Reader) declaredName(label *Label, start int) *Label {

@@ -66,9 +66,6 @@ func (s *scanner) prev(i int) (r rune, start int) {
 	return chars.Fold(r), i - size
 }
 
-// startsHan reports whether c is the first byte of a character from U+4000 to U+9FFF, which are nearly all of Chinese.
-func startsHan(c byte) bool { return 0xE4 <= c && c <= 0xE9 }
-
 // at is next without the position.
 func (s *scanner) at(i int) rune {
 	r, _ := s.next(i)

@@ -100,7 +100,7 @@ func (s *scanner) word(start, i int) int {
 	if chars.IsDigit(s.text[start]) {
 		return s.digitWord(start, end)
 	}
-	if start >= len("京") && startsHan(s.text[start-len("京")]) && chars.IsUpper(s.text[start]) {
+	if start >= len("京") && chars.StartsHan(s.text[start-len("京")]) && chars.IsUpper(s.text[start]) {
 		if plateEnd := s.plate(start); plateEnd > 0 {
 			return plateEnd
 		}
@@ -154,7 +154,7 @@ func (s *scanner) isShortNumber(start int) bool {
 			digits++
 		case c == ' ' || c == '-' || c == '.' || c == '/' || c == '+':
 			groups++
-		case startsHan(c):
+		case chars.StartsHan(c):
 			return true
 		default:
 			return c < utf8.RuneSelf && c != '(' && !escapeLeads[c]

@@ -30,7 +30,7 @@ var byteCounts, byteMarks = func() (counts [256]uint64, marks [256]uint32) {
 	for c := range rune(utf8.RuneSelf) {
 		counts[c] = countOf(c)
 	}
-	for c := 0xE4; c <= 0xE9; c++ {
+	for _, c := range []byte(chars.HanLeads) {
 		counts[c] = aLetter + aWide
 	}
 	return counts, marks

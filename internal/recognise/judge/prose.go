@@ -51,7 +51,7 @@ func nextPassage(text string, i int) (start, end int) {
 	return start, end
 }
 
-const nameLeads = chars.Upper + "\xC3\xC4\xC5\xD0\xE4\xE5\xE6\xE7\xE8\xE9" // capitals, accents, Cyrillic and Chinese
+const nameLeads = chars.Upper + "\xC3\xC4\xC5\xD0" + chars.HanLeads // capitals, accents, Cyrillic and Chinese
 
 var nameStarts = chars.NewSet(nameLeads)
 

@@ -289,13 +289,11 @@ func LookUp(text string) Traits {
 
 // isChinese reports whether text has only characters from U+4000 to U+9FFF, which need no folding.
 func isChinese(text string) bool {
-	for len(text) >= HanSize && isChineseLead(text[0]) {
+	for len(text) >= HanSize && chars.StartsHan(text[0]) {
 		text = text[HanSize:]
 	}
 	return text == ""
 }
-
-func isChineseLead(c byte) bool { return 0xE4 <= c && c <= 0xE9 }
 
 // HanSize is the length in bytes of an everyday Chinese character.
 const HanSize = len("字")
@@ -315,7 +313,7 @@ func StartsName(text string) bool { return LikelySurname(text) > 0 }
 
 // LikelySurname is [Surname] if text [StartsName], and otherwise 0.
 func LikelySurname(text string) int {
-	if len(text) < 2*HanSize || isChineseLead(text[0]) && !load().nameStarts.has(endingSlot(text[:HanSize])) {
+	if len(text) < 2*HanSize || chars.StartsHan(text[0]) && !load().nameStarts.has(endingSlot(text[:HanSize])) {
 		return 0
 	}
 	length, two := 2*HanSize, LookUp(text[:2*HanSize])

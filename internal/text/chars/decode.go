@@ -25,7 +25,13 @@ func Last(s string) (r rune, size int) {
 // startsThree has the first bytes that make a character with any two bytes that continue one.
 var startsThree = *NewSet("\xE1\xE2\xE3\xE4\xE5\xE6\xE7\xE8\xE9\xEA\xEB\xEC\xEE\xEF")
 
-// HanLength returns the length of the characters from U+4000 to U+9FFF, which are nearly all of Chinese, that start s.
+// HanLeads are the first bytes of the characters from U+4000 to U+9FFF, which are nearly all of Chinese.
+const HanLeads = "\xE4\xE5\xE6\xE7\xE8\xE9"
+
+// StartsHan reports whether c is one of [HanLeads].
+func StartsHan(c byte) bool { return 0xE4 <= c && c <= 0xE9 }
+
+// HanLength returns the length of the characters from U+4000 to U+9FFF that start s.
 func HanLength(s string) (n int) {
 	for n < len(s)-2 && isHanAt((*[3]byte)(bytesAt(s, n))) {
 		n += 3
@@ -34,5 +40,5 @@ func HanLength(s string) (n int) {
 }
 
 func isHanAt(b *[3]byte) bool {
-	return b[0]-0xE4 <= 0xE9-0xE4 && (uint16(b[1])|uint16(b[2])<<8)&0xC0C0 == 0x8080
+	return StartsHan(b[0]) && (uint16(b[1])|uint16(b[2])<<8)&0xC0C0 == 0x8080
 }

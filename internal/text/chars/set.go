@@ -49,7 +49,7 @@ func (s *Set) SkipBack(text string, i int) int {
 
 // Find returns the index of the first member at or after text[i], or len(text) if there is none.
 func (s *Set) Find(text string, i int) int {
-	for _ = s[0]; i >= 0 && i < len(text)-3; i += 4 { // one branch for four bytes
+	for _ = s[0]; i >= 0 && i < len(text)-3; i += 4 { // one bounds check for four bytes
 		switch four := fourAt(text, i); {
 		case s[four[0]]:
 			return i

@@ -61,7 +61,7 @@ func Append(dst []model.Span, text string, lattice *model.Lattice) []model.Span 
 	return dst
 }
 
-var leads = chars.NewSet("\xE4\xE5\xE6\xE7\xE8\xE9")
+var leads = chars.NewSet(chars.HanLeads)
 
 func nextCharacter(text string, i int) int {
 	for i = leads.Find(text, i); i < len(text); i = leads.Find(text, i+1) {

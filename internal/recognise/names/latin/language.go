@@ -61,7 +61,7 @@ func countWords(m model.Model, texts ...string) (english, other int) {
 		lexer := lexer{model: m, text: text}
 		for t := (token{}); lexer.read(&t); {
 			switch class := t.entry.class(); {
-			case t.shape == foreign && text[t.start] >= 0xE4 && text[t.start] <= 0xE9: // the model knows Chinese text too
+			case t.shape == foreign && chars.StartsHan(text[t.start]): // the model knows Chinese text too
 				english++
 			case t.shape == foreign, t.shape == small && t.end-t.start <= 4 && foreignWords[text[t.start:t.end]]:
 				other += 2

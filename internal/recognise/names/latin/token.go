@@ -112,7 +112,7 @@ func (l *lexer) other(t *token, r rune, end int) {
 	case (r == '@' || r == '#' || r == '$') && l.letterAt(end):
 		l.take(t, code, l.skipCode(end))
 	case chars.IsHan(r):
-		for end+3 <= len(l.text) && l.text[end]-0xE4 <= 0xE9-0xE4 { // U+4000 to U+9FFF
+		for end+3 <= len(l.text) && chars.StartsHan(l.text[end]) {
 			end += 3
 		}
 		l.take(t, foreign, end)
